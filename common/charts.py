@@ -1,0 +1,36 @@
+"""A chart as data: components/chart.html draws it, and gives the same numbers as a table."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Point:
+    x: float | str
+    y: float | None
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Series:
+    name: str
+    points: Sequence[Point]
+    # "curve" is a line with no markers, "guide" a dashed one, "faint" one of many in a bundle.
+    style: Literal["line", "curve", "guide", "faint", "dots", "bars"] = "line"
+
+
+@dataclass(frozen=True)
+class Chart:
+    """The x axis holds categories if its values are strings, else numbers."""
+
+    title: str
+    x_label: str
+    y_label: str
+    series: Sequence[Series]
+    how_to_read: str = ""
+    decimals: int = 5
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self), default=str)

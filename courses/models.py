@@ -1,0 +1,80 @@
+from zoneinfo import ZoneInfo
+
+from django.conf import settings
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+
+class Course(models.Model):
+    slug = models.SlugField(_("short name"), unique=True)
+    name = models.CharField(_("name"), max_length=200)
+    time_zone = models.CharField(_("time zone"), max_length=64)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("course", args=[self.slug])
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+
+class Role(models.TextChoices):
+    STUDENT = "student", _("Student")
+    TA = "ta", _("TA")
+    INSTRUCTOR = "instructor", _("Instructor")
+
+
+class Enrolment(models.Model):
+    """A seat in a course. It has no user until someone claims it with proof."""
+
+    class Status(models.TextChoices):
+        ACTIVE = "active", _("Enrolled")
+        REQUESTED = "requested", _("Asked to join")
+        DROPPED = "dropped", _("Dropped")
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="enrolments")
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="enrolments"
+    )
+    role = models.CharField(max_length=16, choices=Role, default=Role.STUDENT)
+    status = models.CharField(max_length=16, choices=Status, default=Status.ACTIVE)
+    name = models.CharField(_("name"), max_length=200, blank=True)
+    # The roster's address, or else that of the account that claimed the seat.
+    email = models.EmailField(_("email"), blank=True)
+    student_id = models.CharField(_("student id"), max_length=64, blank=True)
+    lms_id = models.CharField(_("LMS id"), max_length=64, blank=True)
+    lms_login = models.CharField(_("LMS login"), max_length=254, blank=True)
+    section = models.CharField(_("section"), max_length=200, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["course", "user"], name="one_seat_a_user")]
+
+    def __str__(self) -> str:
+        return self.name or self.email or self.student_id or self.lms_id
+
+
+class AuditEvent(models.Model):
+    """Who did what, when and why. Rows are only ever added."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="events")
+    # The competition's slug; blank for the course as a whole.
+    competition = models.SlugField(blank=True)
+    actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
+    at = models.DateTimeField(default=timezone.now)
+    action = models.JSONField()  # a stored Message
+    reason = models.TextField(blank=True)
+    before = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
+    after = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"event {self.pk}"

@@ -1,0 +1,11 @@
+from django.urls import include, path
+
+from referee.api import api
+
+urlpatterns = [
+    path("api/v1/", api.urls),
+    path("i18n/", include("django.conf.urls.i18n")),
+    path("", include("accounts.urls")),
+    path("", include("courses.urls")),
+    path("", include("competitions.urls")),
+]

@@ -2,9 +2,14 @@ from django.http import HttpRequest
 from ninja import Router
 from ninja.security import HttpBearer
 
+from accounts.models import User
+from accounts.services import tokens
+
 router = Router()
 
 
 class TokenAuth(HttpBearer):
-    def authenticate(self, request: HttpRequest, token: str) -> None:
-        return None
+    def authenticate(self, request: HttpRequest, token: str) -> User | None:
+        if user := tokens.owner_of(token.strip()):
+            request.user = user
+        return user

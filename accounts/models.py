@@ -7,7 +7,9 @@ from django.utils.translation import gettext_lazy as _
 
 
 class User(AbstractBaseUser):
-    email = models.EmailField(_("email"), unique=True)
+    """Unverified accounts may share an address, so that typing one never blocks its owner."""
+
+    email = models.EmailField(_("email"), db_index=True)  # in lower case
     name = models.CharField(_("name"), max_length=150, blank=True)
     # False while the address is only something that its holder typed.
     email_verified = models.BooleanField(default=False)
@@ -18,7 +20,14 @@ class User(AbstractBaseUser):
 
     objects: ClassVar[BaseUserManager["User"]] = BaseUserManager()
 
-    USERNAME_FIELD = "email"
+    USERNAME_FIELD = "id"
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["email"], condition=models.Q(email_verified=True), name="one_owner_an_email"
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name or self.email
@@ -26,3 +35,30 @@ class User(AbstractBaseUser):
     @property
     def may_create_courses(self) -> bool:
         return self.is_instructor or self.is_admin
+
+
+class Token(models.Model):
+    """An API token. Only its digest is kept."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(_("name"), max_length=100)
+    digest = models.CharField(max_length=64, unique=True)
+    ending = models.CharField(max_length=4)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Attempt(models.Model):
+    """A recent try at something rate-limited. In the database, every web process sees it."""
+
+    bucket = models.CharField(max_length=64, db_index=True)
+    network_address = models.CharField(max_length=64, db_index=True)
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return f"attempt {self.pk}"

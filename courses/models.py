@@ -12,6 +12,8 @@ class Course(models.Model):
     slug = models.SlugField(_("short name"), unique=True)
     name = models.CharField(_("name"), max_length=200)
     time_zone = models.CharField(_("time zone"), max_length=64)
+    # The secret part of the join link; blank while there is none.
+    join_key = models.CharField(max_length=32, blank=True, db_index=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
@@ -47,17 +49,23 @@ class Enrolment(models.Model):
     status = models.CharField(max_length=16, choices=Status, default=Status.ACTIVE)
     name = models.CharField(_("name"), max_length=200, blank=True)
     # The roster's address, or else that of the account that claimed the seat.
-    email = models.EmailField(_("email"), blank=True)
+    email = models.EmailField(_("email"), blank=True, db_index=True)
+    # True when the address is only what the seat's holder typed.
+    email_typed = models.BooleanField(default=False)
     student_id = models.CharField(_("student id"), max_length=64, blank=True)
     lms_id = models.CharField(_("LMS id"), max_length=64, blank=True)
     lms_login = models.CharField(_("LMS login"), max_length=254, blank=True)
+    # As the LMS writes it: Canvas has "Surname, Given name".
+    lms_name = models.CharField(_("name in the LMS"), max_length=200, blank=True)
     section = models.CharField(_("section"), max_length=200, blank=True)
+    # Invitations carry this number, so raising it cancels those handed out.
+    invitation_round = models.PositiveIntegerField(default=0)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["course", "user"], name="one_seat_a_user")]
 
     def __str__(self) -> str:
-        return self.name or self.email or self.student_id or self.lms_id
+        return self.name or self.email or self.student_id or self.lms_id or self.lms_login
 
 
 class AuditEvent(models.Model):
@@ -78,3 +86,19 @@ class AuditEvent(models.Model):
 
     def __str__(self) -> str:
         return f"event {self.pk}"
+
+
+class Announcement(models.Model):
+    course = models.ForeignKey(Course, models.CASCADE, related_name="announcements")
+    # The competition's slug; blank for the course as a whole.
+    competition = models.SlugField(blank=True)
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
+    title = models.CharField(_("title"), max_length=200)
+    body = models.TextField(_("message"), blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.title

@@ -1,0 +1,112 @@
+"""Handing a seat to an account. Callers have the proof: an invitation or a verified address."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Lower
+
+from accounts.models import User
+from courses.access import Access
+from courses.audit import record
+from courses.models import Course, Enrolment, Role
+from courses.services.courses import lock_course
+from scoring.messages import Message
+
+Status = Enrolment.Status
+_FROM_ROSTER = ("name", "student_id", "lms_id", "lms_login", "lms_name", "section")
+
+
+def unclaimed(seats: QuerySet[Enrolment]) -> QuerySet[Enrolment]:
+    return seats.filter(user=None, status=Status.ACTIVE)
+
+
+def seats_waiting_for(email: str) -> QuerySet[Enrolment]:
+    """Canvas exports no email, but at many universities its login is the address."""
+    seats = unclaimed(Enrolment.objects.alias(login=Lower("lms_login")))
+    return seats.filter(Q(email=email) | Q(email="", login=email))
+
+
+def may_claim(seat: Enrolment, held: Enrolment | None) -> bool:
+    """`held` is the seat that the account already has in that course."""
+    if held is None or held.status == Status.REQUESTED:
+        return True
+    on_roster = held.student_id or held.lms_id or held.lms_login
+    return held.role == seat.role == Role.STUDENT and not on_roster
+
+
+def claim(seat: Enrolment, user: User, held: Enrolment | None) -> Enrolment:
+    if held and held.status != Status.REQUESTED:
+        return _merge(seat, held, user)
+    if held:
+        held.delete()
+    _occupy(seat, user)
+    if seat.email_typed and _address_is_taken(seat):
+        seat.email = ""
+    seat.save()
+    return seat
+
+
+def _occupy(seat: Enrolment, user: User) -> None:
+    seat.user = user
+    seat.name = seat.name or user.name
+    seat.invitation_round += 1
+    if not seat.email:
+        seat.email, seat.email_typed = user.email, not user.email_verified
+
+
+def _address_is_taken(seat: Enrolment) -> bool:
+    others = seat.course.enrolments.exclude(pk=seat.pk).exclude(status=Status.REQUESTED)
+    return others.filter(email=seat.email).exists()
+
+
+def _merge(spare: Enrolment, held: Enrolment, user: User) -> Enrolment:
+    """The student joined before the roster came: the seat with their work takes its details."""
+    after = {name: getattr(spare, name) for name in _FROM_ROSTER if getattr(spare, name)}
+    if spare.email:
+        after["email"], held.email_typed = spare.email, False
+    before = {name: getattr(held, name) for name in after}
+    for name, value in after.items():
+        setattr(held, name, value)
+    held.status = Status.ACTIVE
+    held.save()
+    # Kept, because staff may have put the spare seat in a team or given it a mark.
+    spare.name, spare.status = str(spare)[:200], Status.DROPPED
+    spare.email = spare.student_id = spare.lms_id = spare.lms_login = ""
+    spare.invitation_round += 1
+    spare.save()
+    action = Message("Joined the roster's seat of %(person)s to their own.", {"person": spare.name})
+    record(Access(user, held, held.course), action, before=before, after=after)
+    return held
+
+
+def seat_verified_accounts(course: Course) -> None:
+    """Hand every waiting seat to the account that owns its address. The course is locked."""
+    seats = {s.email or s.lms_login.lower(): s for s in unclaimed(course.enrolments.all())}
+    owners = list(User.objects.filter(email_verified=True, email__in=seats))
+    held = {seat.user_id: seat for seat in course.enrolments.filter(user__in=owners)}
+    simple = []
+    for user in owners:
+        seat = seats[user.email]
+        if user.pk not in held:
+            _occupy(seat, user)
+            simple.append(seat)
+        elif may_claim(seat, held[user.pk]):
+            claim(seat, user, held[user.pk])
+    # An upsert is one plain statement, where bulk_update builds a CASE for every row and field.
+    save_seats(simple, ["user", "name", "email", "email_typed", "invitation_round"])
+
+
+def save_seats(seats: list[Enrolment], fields: list[str]) -> None:
+    Enrolment.objects.bulk_create(
+        seats, update_conflicts=True, unique_fields=["id"], update_fields=fields
+    )
+
+
+@transaction.atomic
+def claim_waiting_seats(user: User, **kwargs: Any) -> None:
+    """Runs when an account's address becomes verified."""
+    Enrolment.objects.filter(user=user, email=user.email).update(email_typed=False)
+    waiting = seats_waiting_for(user.email).values("course")
+    for course in Course.objects.filter(pk__in=waiting).order_by("pk"):
+        seat_verified_accounts(lock_course(course))

@@ -1,0 +1,142 @@
+"""A solution's ids, and the way from a file's ids to its rows."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from typing import Self
+from unicodedata import normalize
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from scoring.tables.numbers import cast, matches
+
+Integers = NDArray[np.int64]
+
+NO_INTEGER = np.iinfo(np.int64).min
+# As programs write integers. Without its plus sign, `1e5` may as well be a hash.
+WRITTEN_INTEGER = r"^((0|-?[1-9]\d*)([.,]0+)?|-?[1-9]([.,]\d+)?[eE]\+\d\d|0\.0+[eE]\+00)$"
+GROUPED = r"^-?[1-9]\d{0,2}([.,' \x{a0}\x{202f}]\d{3})+([.,]0{1,2})?$"
+DECIMAL = re.compile(r"[+-]?\d{1,20}([.,]\d{0,30})?([eE][+-]?\d{1,3})?", re.ASCII)
+
+
+def exact_integer(cell: str) -> int:
+    if not DECIMAL.fullmatch(cell):
+        return NO_INTEGER
+    value = Decimal(cell.replace(",", "."))
+    return int(value) if abs(value) < 2**63 and value == int(value) else NO_INTEGER
+
+
+def integers(cells: pa.Array) -> Integers:
+    """Exact values, with NO_INTEGER for the other cells."""
+    if (plain := cast(cells, pa.int64())) is not None:
+        return np.asarray(plain.to_numpy(zero_copy_only=False))
+    cells = pc.utf8_trim_whitespace(cells)
+    values = np.full(len(cells), NO_INTEGER)
+    # Fifteen digits pass through a float unharmed; only longer numbers need exact arithmetic.
+    short = matches(cells, r"^[+-]?(\d{1,15}([.,]0*)?|\d([.,]\d{0,14}0*)?[eE]\+?(0?\d|1[0-4]))$")
+    floats = pc.cast(pc.replace_substring(cells.filter(short), ",", "."), pa.float64()).to_numpy()
+    values[short] = np.where(floats == np.rint(floats), floats, NO_INTEGER)
+    long = ~short & matches(cells, r"^[+-]?(\d{16,19}([.,]0*)?|\d[\d.,]*[eE][+-]?\d+)$")
+    values[long] = [exact_integer(cell) for cell in cells.filter(long).to_pylist()]
+    return values
+
+
+def ungrouped(cells: pa.Array) -> pa.Array | None:
+    """The cells without thousands separators, if any could have one."""
+    cells = pc.utf8_trim_whitespace(cells)
+    if not (grouped := matches(cells, GROUPED)).any():
+        return None
+    whole = pc.replace_substring_regex(cells, r"[.,]0{1,2}$", "")
+    return pc.if_else(grouped, pc.replace_substring_regex(whole, r"[^\d-]", ""), whole)
+
+
+def composed(cells: pa.Array) -> pa.Array:
+    cells = pc.utf8_trim_whitespace(cells)
+    if pc.all(pc.string_is_ascii(cells)).as_py():
+        return cells
+    # Arrow has an NFC of its own, but it leaves text decomposed.
+    return pa.array([normalize("NFC", cell) for cell in cells.to_pylist()], pa.string())
+
+
+@dataclass(frozen=True, eq=False)
+class Ids:
+    text: pa.Array
+    numbers: Integers | None  # if every id is an integer
+
+    @classmethod
+    def of(cls, cells: pa.Array) -> Self:
+        if matches(cells[:32], WRITTEN_INTEGER).all() and matches(cells, WRITTEN_INTEGER).all():
+            numbers = integers(cells)
+            if (numbers != NO_INTEGER).all():
+                return cls(pc.cast(pa.array(numbers), pa.string()), numbers)
+        return cls(composed(cells), None)
+
+    def __len__(self) -> int:
+        return len(self.text)
+
+    @cached_property
+    def order(self) -> Integers:
+        """The rows by id. Messages list ids this way: the solution's own order may tell tales."""
+        if self.numbers is None:
+            return np.asarray(pc.sort_indices(self.text).to_numpy(), dtype=np.int64)
+        return np.argsort(self.numbers)
+
+    @cached_property
+    def ascending(self) -> Integers:
+        assert self.numbers is not None
+        return self.numbers[self.order]
+
+    @cached_property
+    def _directory(self) -> NDArray[np.int32] | None:
+        """The row of each number from the lowest id on, unless the ids are too far apart."""
+        low, high = int(self.ascending[0]), int(self.ascending[-1])
+        if high - low > 8 * len(self):
+            return None
+        rows = np.full(high - low + 2, -1, dtype=np.int32)  # the last stands for all other numbers
+        rows[self.ascending - low] = self.order
+        return rows
+
+    def find_numbers(self, numbers: Integers) -> Integers:
+        if (directory := self._directory) is not None:
+            offsets = (numbers - self.ascending[0]).view(np.uint64)
+            return directory[np.minimum(offsets, len(directory) - 1).view(np.int64)].astype(
+                np.int64
+            )
+        order = np.argsort(numbers)  # searching in order spares the processor's cache
+        sought = numbers[order]
+        rows = np.empty(len(numbers), dtype=np.int64)
+        if np.array_equal(sought, self.ascending):
+            rows[order] = self.order
+        else:
+            places = np.minimum(self.ascending.searchsorted(sought), len(self) - 1)
+            rows[order] = np.where(self.ascending[places] == sought, self.order[places], -1)
+        return rows
+
+    def _find_text(self, cells: pa.Array) -> Integers:
+        rows = pc.index_in(cells, value_set=self.text).fill_null(-1)
+        return np.asarray(rows.to_numpy(zero_copy_only=False), dtype=np.int64)
+
+    def find(self, cells: pa.ChunkedArray) -> Integers:
+        """The solution's row for each cell, or -1."""
+        if self.numbers is None:
+            rows = self._find_text(cells)
+            return self._find_text(composed(cells)) if (rows < 0).any() else rows
+        rows = self.find_numbers(integers(cells))
+        if not self.are_all(rows) and (plain := ungrouped(cells)) is not None:
+            # `1.000` is one or a thousand, and at most one reading gives every id once.
+            other = self.find_numbers(integers(plain))
+            if len(np.unique(other)) > len(np.unique(rows)):
+                return other
+        return rows
+
+    def are_all(self, rows: Integers) -> bool:
+        """Whether `rows` has each of the solution's rows exactly once."""
+        if len(rows) != len(self):
+            return False
+        seen = np.zeros(len(self) + 1, dtype=bool)
+        seen[rows] = True
+        return bool(seen[:-1].all())

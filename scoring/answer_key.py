@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
@@ -45,6 +45,7 @@ class AnswerKey:
     # The rest is hidden from students.
     truth: Array = field(repr=False)
     items: Mapping[str, int] = field(repr=False)  # the codes in a ranking's truth
+    target_text: tuple[pa.Array, ...] = field(repr=False)  # for rankings and custom metrics
     public: NDArray[np.bool_] = field(repr=False)
     private: NDArray[np.bool_] = field(repr=False)
     has_usage: bool
@@ -67,9 +68,27 @@ class AnswerKey:
     def prediction_columns(self) -> tuple[str, ...]:
         return self.classes if self.has_class_columns else self.target_columns
 
+    @property
+    def actions(self) -> tuple[str, ...]:
+        return self.labels if self.metric.takes == "actions" else ()
+
     @cached_property
     def label_codes(self) -> Classes:
         return Classes(self.labels)
+
+    def take(self, rows: NDArray[np.intp]) -> Self:
+        """The key over these rows alone."""
+        numbers = self.index.numbers
+        return replace(
+            self,
+            index=Ids(self.ids.take(rows), None if numbers is None else numbers[rows]),
+            truth=self.truth[rows],
+            target_text=tuple(cells.take(rows) for cells in self.target_text),
+            public=self.public[rows],
+            private=self.private[rows],
+            weights=None if self.weights is None else self.weights[rows],
+            groups=None if self.groups is None else self.groups[rows],
+        )
 
     def evaluate(
         self, predictions: Array, weights: Array, metric: Metric | str | None = None
@@ -160,6 +179,9 @@ def read_key(solution: bytes, config: ScoringConfig, errors: list[Message]) -> A
         index=index,
         truth=read_truth(table, roles.targets, scored, metrics, classes, items, errors),
         items=items,
+        target_text=tuple(
+            map(table.text, roles.targets if takes in ("rankings", "custom") else ())
+        ),
         public=usage == columns.PUBLIC,
         private=usage == columns.PRIVATE,
         has_usage=roles.usage is not None,
@@ -195,6 +217,7 @@ def training_key(key: AnswerKey, train: bytes) -> AnswerKey:
         index=index,
         truth=truth,
         items=items,
+        target_text=tuple(map(table.text, targets if key.target_text else ())),
         public=labelled,
         private=np.zeros(table.n_rows, dtype=bool),
         has_usage=False,

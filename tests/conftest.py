@@ -9,6 +9,8 @@ pytest_plugins = [
     "tests.support.inline",
     "tests.support.cast",
     "tests.support.contest",
+    "tests.support.server",
+    "tests.support.browser",
 ]
 
 

@@ -1,0 +1,53 @@
+"""The outermost layers of a request."""
+
+from collections.abc import Callable
+
+from django.conf import settings
+from django.core.exceptions import MiddlewareNotUsed
+from django.db import Error, connection
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.middleware.gzip import GZipMiddleware
+
+Handler = Callable[[HttpRequest], HttpResponseBase]
+
+
+def health(get_response: Handler) -> Handler:
+    """Answer /healthz ahead of the host and HTTPS checks, which a load balancer would fail."""
+
+    def answer(request: HttpRequest) -> HttpResponseBase:
+        if request.path != "/healthz":
+            return get_response(request)
+        try:
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT 1")
+        except Error:
+            return HttpResponse("no database\n", status=503, content_type="text/plain")
+        return HttpResponse("ok\n", content_type="text/plain")
+
+    return answer
+
+
+def behind_proxy(get_response: Handler) -> Handler:
+    """Referee speaks no TLS, so an https address means that a proxy stands in front."""
+    if not settings.BEHIND_PROXY:
+        raise MiddlewareNotUsed
+
+    def unwrap(request: HttpRequest) -> HttpResponseBase:
+        # Else a proxy that does not send the header would be redirected for ever.
+        request.META.setdefault("HTTP_X_FORWARDED_PROTO", "https")
+        # The proxy wrote the last address. Earlier ones are whatever the client claimed.
+        if forwarded := request.META.get("HTTP_X_FORWARDED_FOR"):
+            request.META["REMOTE_ADDR"] = forwarded.rpartition(",")[2].strip()
+        return get_response(request)
+
+    return unwrap
+
+
+class Compression(GZipMiddleware):
+    def process_response(
+        self, request: HttpRequest, response: HttpResponseBase
+    ) -> HttpResponseBase:
+        # A download keeps its length and its ranges, and a reply that fits a packet gains nothing.
+        if not isinstance(response, HttpResponse) or len(response.content) < 1400:
+            return response
+        return super().process_response(request, response)

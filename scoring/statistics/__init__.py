@@ -1,0 +1,1 @@
+"""How far a score can be trusted: resampling, ties, the Ladder, overfitting and reports."""

@@ -20,3 +20,4 @@ for refusal in REFUSALS:
 
 for app in ("accounts", "courses", "competitions"):
     api.add_router("", f"{app}.api.router")
+api.add_router("", "referee.status.views.router")

@@ -2,7 +2,7 @@ import pytest
 
 from scoring.messages import Refused
 from scoring.sandbox.config import Limits, Sandbox
-from scoring.sandbox.custom import measure, read_metric
+from scoring.sandbox.custom import Scorer, read_metric
 from scoring.sandbox.starters import notebook
 
 HEAD = """
@@ -14,8 +14,8 @@ def score(solution, submission, row_id_column_name: str) -> float:
 
 
 def measured(data, name="metric.py"):
-    files = b"id,y\n1,1.5\n2,3\n", b"id,y\n1,1\n2,5\n"
-    return measure(Sandbox(), read_metric(name, data), *files, "id", Limits())
+    tables = {"id": [1, 2], "y": [1.5, 3]}, {"id": [1, 2], "y": [1, 5]}
+    return Scorer(Sandbox(), read_metric(name, data), Limits()).measure(*tables, "id")
 
 
 def test_a_notebook_in_kaggles_form_is_scored():

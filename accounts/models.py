@@ -62,3 +62,19 @@ class Attempt(models.Model):
 
     def __str__(self) -> str:
         return f"attempt {self.pk}"
+
+
+class Letter(models.Model):
+    """Mail that waits for a worker. Its row is deleted once the mail server has taken it."""
+
+    to = models.EmailField()
+    subject = models.TextField()
+    body = models.TextField()
+    # When a worker may take it. Empty once it has been given up.
+    ready_at = models.DateTimeField(default=timezone.now, null=True, db_index=True)
+    tries = models.PositiveSmallIntegerField(default=0)
+    fault = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"letter {self.pk}"

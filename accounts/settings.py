@@ -13,15 +13,13 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "/"
 
-ACCOUNT_ADAPTER = "accounts.adapters.AccountAdapter"
+# allauth only speaks OIDC for us: its own sign-in, sign-up and mail pages are not routed.
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_EMAIL_VERIFICATION = "none"  # User.email_verified holds it
-ACCOUNT_RATE_LIMITS = False  # accounts.services.throttle holds them, in the database
-ACCOUNT_LOGOUT_REDIRECT_URL = "account_login"
 
-SOCIALACCOUNT_ADAPTER = "courses.single_sign_on.Adapter"
+SOCIALACCOUNT_ADAPTER = "accounts.single_sign_on.Adapter"
 SOCIALACCOUNT_PROVIDERS = {}
 SIGN_IN_APPS = ["allauth.socialaccount"]
 

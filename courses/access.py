@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -51,6 +52,8 @@ def students_of(course: Course) -> QuerySet[Enrolment]:
 
 def open_course(user: User, slug: str) -> Access:
     """Outsiders get a 404. From here on, times are read and shown in the course's zone."""
+    if "\0" in slug:
+        raise Http404
     seat = get_object_or_404(seats_of(user).select_related("course"), course__slug=slug)
     timezone.activate(seat.course.zone)
     return Access(user, seat, seat.course)

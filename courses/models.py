@@ -60,6 +60,10 @@ class Enrolment(models.Model):
     section = models.CharField(_("section"), max_length=200, blank=True)
     # Invitations carry this number, so raising it cancels those handed out.
     invitation_round = models.PositiveIntegerField(default=0)
+    # Set on a dropped seat that keeps work which a merge could not move to its owner's seat.
+    merged_into = models.ForeignKey(
+        "self", models.CASCADE, null=True, blank=True, related_name="former_seats"
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["course", "user"], name="one_seat_a_user")]
@@ -67,9 +71,14 @@ class Enrolment(models.Model):
     def __str__(self) -> str:
         return self.name or self.email or self.student_id or self.lms_id or self.lms_login
 
+    @property
+    def address(self) -> str:
+        """Canvas exports no email, but at many universities its login is the address."""
+        return self.email or (self.lms_login.lower() if "@" in self.lms_login else "")
+
 
 class AuditEvent(models.Model):
-    """Who did what, when and why. Rows are only ever added."""
+    """Who did what, when and why. Rows change only when a person's data is erased."""
 
     course = models.ForeignKey(Course, models.CASCADE, related_name="events")
     # The competition's slug; blank for the course as a whole.

@@ -74,7 +74,8 @@ def create_first_admin(key: str, email: str, name: str, password: str) -> User:
 
 
 def _state(user: User) -> str:
-    return salted_hmac("password link", user.password, algorithm="sha256").hexdigest()[:16]
+    state = f"{user.password} {user.email}"
+    return salted_hmac("password link", state, algorithm="sha256").hexdigest()[:16]
 
 
 def password_link(user: User, kind: LinkKind = PASSWORD) -> str:
@@ -93,8 +94,8 @@ def account_of_link(kind: LinkKind, key: str) -> User:
 def use_password_link(kind: LinkKind, key: str, name: str, password: str) -> User:
     User.objects.select_for_update().get(pk=account_of_link(kind, key).pk)
     user = account_of_link(kind, key)
-    user.name = name or user.name
     users.set_password(user, password)
+    users.rename(user, name or user.name)
     if not user.email_verified:
         user.tokens.all().delete()  # they may belong to someone who only typed the address
         if kind == RESET and not users.verified_account(user.email):

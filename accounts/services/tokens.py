@@ -35,3 +35,7 @@ def owner_of(secret: str) -> User | None:
         return User.objects.get(tokens__digest=_digest(secret), is_active=True)
     except User.DoesNotExist:
         return None
+
+
+def find(secret: str) -> Token:
+    return Token.objects.get(digest=_digest(secret))

@@ -13,6 +13,7 @@ MAX_EMAIL_LENGTH = 254
 
 # Sent with `user`. Courses, a layer above, answer by handing over the seats that wait for it.
 email_proven = Signal()
+renamed = Signal()  # also with `user`
 
 
 def clean_email(text: str) -> str:
@@ -55,7 +56,7 @@ def account_for_owner(email: str, name: str = "") -> User:
     email = clean_email(email)
     if user := verified_account(email):
         return user
-    typed = list(User.objects.filter(email=email)[:2])
+    typed = list(User.objects.filter(email=email, is_active=True)[:2])
     user = typed[0] if len(typed) == 1 else User(email=email)
     if user.pk:
         user.tokens.all().delete()
@@ -79,6 +80,16 @@ def create_user(
     user = account_for_owner(email, name)
     user.set_password(password)
     user.is_instructor, user.is_admin = instructor, admin
+    user.save()
+    return user
+
+
+def grant(email: str, instructor: bool, admin: bool) -> User:
+    """For the server's operator: create the account if need be, and add to its rights."""
+    user = account_for_owner(email)
+    user.is_instructor |= instructor
+    user.is_admin |= admin
+    user.is_active = True
     user.save()
     return user
 
@@ -108,3 +119,4 @@ def rename(user: User, name: str) -> None:
     user.name = name.strip()
     user.clean_fields(exclude=["password"])
     user.save(update_fields=["name"])
+    renamed.send(User, user=user)

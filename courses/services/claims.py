@@ -8,13 +8,11 @@ from django.db.models.functions import Lower
 
 from accounts.models import User
 from courses.access import Access
-from courses.audit import record
 from courses.models import Course, Enrolment, Role
 from courses.services.courses import lock_course
-from scoring.messages import Message
+from courses.services.merging import merge
 
 Status = Enrolment.Status
-_FROM_ROSTER = ("name", "student_id", "lms_id", "lms_login", "lms_name", "section")
 
 
 def unclaimed(seats: QuerySet[Enrolment]) -> QuerySet[Enrolment]:
@@ -22,7 +20,6 @@ def unclaimed(seats: QuerySet[Enrolment]) -> QuerySet[Enrolment]:
 
 
 def seats_waiting_for(email: str) -> QuerySet[Enrolment]:
-    """Canvas exports no email, but at many universities its login is the address."""
     seats = unclaimed(Enrolment.objects.alias(login=Lower("lms_login")))
     return seats.filter(Q(email=email) | Q(email="", login=email))
 
@@ -37,7 +34,8 @@ def may_claim(seat: Enrolment, held: Enrolment | None) -> bool:
 
 def claim(seat: Enrolment, user: User, held: Enrolment | None) -> Enrolment:
     if held and held.status != Status.REQUESTED:
-        return _merge(seat, held, user)
+        held.status = Status.ACTIVE  # the student joined before the roster came
+        return merge(Access(user, held, held.course), held, seat)
     if held:
         held.delete()
     _occupy(seat, user)
@@ -60,29 +58,9 @@ def _address_is_taken(seat: Enrolment) -> bool:
     return others.filter(email=seat.email).exists()
 
 
-def _merge(spare: Enrolment, held: Enrolment, user: User) -> Enrolment:
-    """The student joined before the roster came: the seat with their work takes its details."""
-    after = {name: getattr(spare, name) for name in _FROM_ROSTER if getattr(spare, name)}
-    if spare.email:
-        after["email"], held.email_typed = spare.email, False
-    before = {name: getattr(held, name) for name in after}
-    for name, value in after.items():
-        setattr(held, name, value)
-    held.status = Status.ACTIVE
-    held.save()
-    # Kept, because staff may have put the spare seat in a team or given it a mark.
-    spare.name, spare.status = str(spare)[:200], Status.DROPPED
-    spare.email = spare.student_id = spare.lms_id = spare.lms_login = ""
-    spare.invitation_round += 1
-    spare.save()
-    action = Message("Joined the roster's seat of %(person)s to their own.", {"person": spare.name})
-    record(Access(user, held, held.course), action, before=before, after=after)
-    return held
-
-
 def seat_verified_accounts(course: Course) -> None:
     """Hand every waiting seat to the account that owns its address. The course is locked."""
-    seats = {s.email or s.lms_login.lower(): s for s in unclaimed(course.enrolments.all())}
+    seats = {s.address: s for s in unclaimed(course.enrolments.all())}
     owners = list(User.objects.filter(email_verified=True, email__in=seats))
     held = {seat.user_id: seat for seat in course.enrolments.filter(user__in=owners)}
     simple = []
@@ -106,7 +84,10 @@ def save_seats(seats: list[Enrolment], fields: list[str]) -> None:
 @transaction.atomic
 def claim_waiting_seats(user: User, **kwargs: Any) -> None:
     """Runs when an account's address becomes verified."""
-    Enrolment.objects.filter(user=user, email=user.email).update(email_typed=False)
+    for seat in user.enrolments.filter(email_typed=True).select_related("course"):
+        seat.email, seat.email_typed = user.email, False
+        if seat.status == Status.REQUESTED or not _address_is_taken(seat):
+            seat.save(update_fields=["email", "email_typed"])
     waiting = seats_waiting_for(user.email).values("course")
     for course in Course.objects.filter(pk__in=waiting).order_by("pk"):
         seat_verified_accounts(lock_course(course))

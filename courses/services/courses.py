@@ -56,7 +56,11 @@ def create_course(user: User, slug: str, name: str, time_zone: str) -> Access:
             {"slug": _("Another course has this short name. Choose a different one.")}
         ) from None
     seat = course.enrolments.create(
-        user=user, role=Role.INSTRUCTOR, name=user.name, email=user.email
+        user=user,
+        role=Role.INSTRUCTOR,
+        name=user.name,
+        email=user.email,
+        email_typed=not user.email_verified,
     )
     access = Access(user, seat, course)
     record(access, Message("Created the course."), after=_settings(course))

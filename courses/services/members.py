@@ -15,6 +15,8 @@ from courses.audit import record
 from courses.models import Course, Enrolment, Role
 from courses.services.claims import seat_verified_accounts
 from courses.services.courses import lock_course
+from courses.services.merging import merge
+from courses.signals import seats_changed
 from scoring.messages import Message
 
 Status = Enrolment.Status
@@ -42,7 +44,7 @@ def _check_role(role: str) -> None:
         raise ValidationError({"role": _("The role must be student, ta or instructor.")})
 
 
-def _keep_an_instructor(course: Course) -> None:
+def keep_an_instructor(course: Course) -> None:
     instructors = course.enrolments.filter(role=Role.INSTRUCTOR, status=Status.ACTIVE)
     if not instructors.filter(user__is_active=True).exists():
         raise ValidationError(
@@ -78,10 +80,11 @@ def add_members(access: Access, members: Sequence[tuple[str, str]]) -> list[Enro
     Enrolment.objects.bulk_update(changed, ["role", "status", "invitation_round"])
     Enrolment.objects.bulk_create([seat for seat in seats if not seat.pk])
     seat_verified_accounts(course)
-    _keep_an_instructor(course)
+    keep_an_instructor(course)
     if after:
         action = Message("Added people to the course: %(count)s.", {"count": len(after)})
         record(access, action, before=before, after=after)
+        seats_changed.send(Course, course=course)
     current = _seats_by_address(course)
     return [current[email] for email in roles]
 
@@ -89,10 +92,11 @@ def add_members(access: Access, members: Sequence[tuple[str, str]]) -> list[Enro
 def _seats_by_address(course: Course) -> dict[str, Enrolment]:
     seats = list(listed_seats(course).select_related("user"))
     by_account = {s.user.email: s for s in seats if s.user and s.user.email_verified}
-    return {s.email: s for s in seats if s.email and not s.email_typed} | by_account
+    by_login = {s.lms_login.lower(): s for s in seats if "@" in s.lms_login}
+    return by_login | {s.email: s for s in seats if s.email and not s.email_typed} | by_account
 
 
-def _locked_seat(access: Access, seat_id: int) -> Enrolment:
+def locked_seat(access: Access, seat_id: int) -> Enrolment:
     access.require_instructor()
     return get_object_or_404(listed_seats(lock_course(access.course)), pk=seat_id)
 
@@ -102,7 +106,7 @@ def update_seat(
     access: Access, seat_id: int, changes: Mapping[str, str], reason: str = ""
 ) -> Enrolment:
     """`changes` may hold `role` and any of DETAILS."""
-    seat = _locked_seat(access, seat_id)
+    seat = locked_seat(access, seat_id)
     wanted = {name: value.strip() for name, value in changes.items()}
     if wanted.get("email"):
         wanted["email"] = clean_email(wanted["email"])
@@ -121,12 +125,13 @@ def update_seat(
         seat.email_typed = False
         take_back_addresses(access.course, [seat.email])
     # An invitation handed to one person must not open what is now another's seat, or a TA's.
-    seat.invitation_round += bool({"role", "email"} & after.keys())
+    seat.invitation_round += bool({"role", "email", "lms_login"} & after.keys())
     _refuse_repeats(seat, [name for name in IDENTIFIERS if after.get(name)])
     seat.save()
-    _keep_an_instructor(access.course)
+    keep_an_instructor(access.course)
     record(access, action, reason=reason, before=before, after=after)
     seat_verified_accounts(access.course)
+    seats_changed.send(Course, course=access.course)
     return Enrolment.objects.filter(pk=seat.pk).first() or seat
 
 
@@ -147,8 +152,8 @@ def set_enrolled(access: Access, seat_ids: Sequence[int], enrolled: bool, reason
     people = [label(seat) for seat in rows]
     if not people:
         return 0
-    rows.update(status=new)
-    _keep_an_instructor(access.course)
+    rows.update(status=new, merged_into=None)
+    keep_an_instructor(access.course)
     if enrolled:
         action = Message("Enrolled people again: %(count)s.", {"count": len(people)})
         seat_verified_accounts(access.course)
@@ -156,13 +161,14 @@ def set_enrolled(access: Access, seat_ids: Sequence[int], enrolled: bool, reason
         action = Message("Dropped people from the course: %(count)s.", {"count": len(people)})
     before, after = dict.fromkeys(people, old), dict.fromkeys(people, new)
     record(access, action, reason=reason, before=before, after=after)
+    seats_changed.send(Course, course=access.course)
     return len(people)
 
 
 @transaction.atomic
 def reset_seat(access: Access, seat_id: int, reason: str = "") -> Enrolment:
     """Take the seat from its account and cancel its invitations. Its work stays with it."""
-    seat = _locked_seat(access, seat_id)
+    seat = locked_seat(access, seat_id)
     holder: User | None = seat.user
     if holder and holder.email_verified and holder.email in (seat.email, seat.lms_login.lower()):
         raise ValidationError(
@@ -173,8 +179,18 @@ def reset_seat(access: Access, seat_id: int, reason: str = "") -> Enrolment:
     seat.email_typed = False
     seat.invitation_round += 1
     seat.save()
-    _keep_an_instructor(access.course)
+    keep_an_instructor(access.course)
     action = Message("Reset the seat of %(person)s.", {"person": label(seat)})
     record(access, action, reason=reason, before={"account": holder.email} if holder else {})
     seat_verified_accounts(access.course)
+    seats_changed.send(Course, course=access.course)
     return Enrolment.objects.filter(pk=seat.pk).first() or seat
+
+
+@transaction.atomic
+def merge_seats(access: Access, seat_id: int, spare_id: int, reason: str = "") -> Enrolment:
+    """The instructor vouches that an unclaimed seat belongs to the student who has another."""
+    seat, spare = locked_seat(access, seat_id), locked_seat(access, spare_id)
+    if seat == spare or spare.user_id or not seat.role == spare.role == Role.STUDENT:
+        raise ValidationError(_("Choose another student's seat that nobody has claimed."))
+    return merge(access, seat, spare, reason)

@@ -28,12 +28,16 @@ def course(instructor):
 
 
 @pytest.fixture
-def enrol(course, instructor):
-    access = Access(instructor, course.enrolments.get(user=instructor), course)
+def teaching(course, instructor):
+    """The instructor's Access to the course."""
+    return Access(instructor, course.enrolments.get(user=instructor), course)
 
+
+@pytest.fixture
+def enrol(teaching):
     def enrol(email, role="student"):
         user = _person(email)
-        add_members(access, [(email, role)])
+        add_members(teaching, [(email, role)])
         return user
 
     return enrol

@@ -1,11 +1,8 @@
 from django.http import HttpRequest
-from ninja import Router
 from ninja.security import HttpBearer
 
 from accounts.models import User
 from accounts.services import tokens
-
-router = Router()
 
 
 class TokenAuth(HttpBearer):

@@ -1,0 +1,12 @@
+"""How the apps above hear of changes to seats. Each is sent inside the change's transaction."""
+
+from django.dispatch import Signal
+
+# With `course`, after seats were dropped, restored, merged, erased or given other details.
+seats_changed = Signal()
+
+# Receivers of the next two live in each app's personal_data.py.
+# With `seat` and `archive`: add what the seat's holder may see today, and nothing else.
+exporting = Signal()
+# With `seat`, before it is deleted: remove what would outlive it.
+erasing = Signal()

@@ -12,6 +12,7 @@ from scoring.datasets.identifiers import DATE_PATTERN, is_identifier
 from scoring.messages import Message, Refused
 from scoring.metrics import METRICS
 from scoring.tables import Table
+from scoring.tables.numbers import matches
 
 Kind = Literal["number", "category", "date", "text", "empty"]
 
@@ -81,7 +82,7 @@ def describe(table: Table) -> Description:
 def _kind(column: Column) -> Kind:
     if column.missing.all():
         return "empty"
-    if column.is_numeric or _mostly_numbers(column):
+    if column.is_numeric or mostly_numbers(column):
         return "number"
     present = column.text.filter(pa.array(~column.missing))
     if pc.all(pc.match_substring_regex(present, DATE_PATTERN)).as_py():
@@ -89,9 +90,11 @@ def _kind(column: Column) -> Kind:
     return "category" if column.n_distinct <= max(2, len(present) / 2) else "text"
 
 
-def _mostly_numbers(column: Column) -> bool:
-    numbers = column.numbers[np.isfinite(column.numbers)]
-    return bool(len(numbers) > 4 * column.stray.sum() and len(np.unique(numbers)) > 12)
+def mostly_numbers(column: Column) -> bool:
+    """Cells such as 1,234 count too, though it may be unclear which number they are."""
+    alike = np.isfinite(column.numbers) | matches(column.text, r"^[-+]?\d{1,3}([.,]\d{3})+$")
+    others = column.stray & ~alike
+    return bool(alike.sum() > 4 * others.sum() and len(np.unique(column.codes[alike])) > 12)
 
 
 def target_column(table: Table, name: str) -> Column:
@@ -105,11 +108,12 @@ def target_column(table: Table, name: str) -> Column:
                 {"name": name},
             )
         )
-    if target.stray.any() and _mostly_numbers(target):
+    if target.stray.any() and mostly_numbers(target):
         raise Refused(
             Message(
                 "The target “%(name)s” holds numbers, except on these lines: %(lines)s (the first "
-                "has “%(value)s”). Correct those cells, or empty them to leave the rows out.",
+                "has “%(value)s”). Write them as plain numbers, with no units or thousands "
+                "separators, or empty them to leave the rows out.",
                 {
                     "name": name,
                     "lines": target.lines(target.stray),

@@ -17,7 +17,6 @@ from scoring.datasets.matching import Inputs, Match, id_matches, take
 from scoring.messages import Message
 from scoring.metrics.base import Array
 from scoring.solution.columns import named
-from scoring.statistics.rows import written_lists
 from scoring.tables import name_key
 
 MOST_ROWS = 4000
@@ -34,7 +33,7 @@ class Leak:
 
 def hidden_targets(key: AnswerKey) -> list[Target]:
     if key.metric.takes == "rankings":
-        texts = pa.array(written_lists(key, key.truth))
+        texts = key.target_text[0]
         return [Target(key.target_columns[0], text_codes(texts), text=texts)]
     columns = key.truth.reshape(key.n_rows, -1).T[:MOST_TARGETS]
     return [_target(key, *pair) for pair in zip(key.target_columns, columns, strict=False)]

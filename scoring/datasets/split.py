@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoring.datasets import assignment, identifiers
+from scoring.datasets import assignment, identifiers, oddities
 from scoring.datasets.assignment import PRIVATE, PUBLIC, TRAIN
 from scoring.datasets.columns import Column, Flags, Ints, listing, recode
 from scoring.datasets.dates import time_order
@@ -53,7 +53,7 @@ def split_table(table: Table, plan: SplitPlan) -> Split:
     rng = np.random.default_rng(plan.seed)
     parts = np.full(table.n_rows, -1)
     parts[labelled] = _assign(plan, target, labelled, rng)
-    notices += _class_notices(target, parts)
+    notices += oddities.spelling_notices(target) + oddities.class_notices(target, parts)
     features = _features(plan, target, labelled, rng, notices)
 
     id_column = _free_name(["id", "row_id"], features)
@@ -114,7 +114,14 @@ def _check_plan(table: Table, plan: SplitPlan) -> None:
 
 
 def _labelled_rows(target: Column, notices: list[Message]) -> Flags:
-    labelled = ~target.missing
+    if (total := oddities.total_row(target)).any():
+        notices.append(
+            Message(
+                "Line %(line)s holds the total of “%(name)s”, so it was left out.",
+                {"line": target.lines(total), "name": target.name},
+            )
+        )
+    labelled = ~target.missing & ~total
     if labelled.sum() < MIN_ROWS:
         raise Refused(
             Message(
@@ -196,36 +203,6 @@ def _units(plan: SplitPlan, table: Table, rows: Flags) -> Ints:
     return units
 
 
-def _class_notices(target: Column, parts: Ints) -> list[Message]:
-    if target.is_quantity:
-        return []
-    trained = np.isin(target.codes, target.codes[parts == TRAIN])
-    tested = np.isin(target.codes, target.codes[parts > TRAIN])
-
-    def classes(rows: Flags) -> dict[str, str]:
-        names = pc.unique(target.text.filter(pa.array(rows))).to_pylist()
-        return {"classes": listing(names), "lines": target.lines(rows)}
-
-    notices = []
-    if (trained & ~tested).any():
-        notices.append(
-            Message(
-                "These classes are in the training file only, so they are never scored: "
-                "%(classes)s (lines %(lines)s). If one is a misspelling, correct it.",
-                classes(trained & ~tested),
-            )
-        )
-    if (tested & ~trained).any():
-        notices.append(
-            Message(
-                "These classes have no training rows, so nobody can learn them: %(classes)s "
-                "(lines %(lines)s). A stratified split avoids this.",
-                classes(tested & ~trained),
-            )
-        )
-    return notices
-
-
 def _features(
     plan: SplitPlan, target: Column, rows: Flags, rng: np.random.Generator, notices: list[Message]
 ) -> dict[str, pa.Array]:
@@ -250,6 +227,7 @@ def _features(
             )
         else:
             features[name] = column.clean()
+            notices += oddities.stray_notices(column)
     if not features:
         raise Refused(
             Message("The table has no column to predict from, besides ids. Add or keep a feature.")

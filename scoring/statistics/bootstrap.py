@@ -4,7 +4,7 @@ Resample number r of a board is the same for every submission, whenever it is dr
 submission's replicates can be computed alone and stored, and still be compared with any other's.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -12,7 +12,7 @@ import numpy as np
 
 from scoring.answer_key import AnswerKey
 from scoring.metrics.base import Array, Floats
-from scoring.statistics.rows import STAND_INS, influences, row_losses, take, units
+from scoring.statistics.rows import STAND_INS, influences, row_losses, units
 
 Board = Literal["public", "private"]
 
@@ -20,6 +20,7 @@ RESAMPLES = 1000
 LEVEL = 0.95
 BLOCK_CELLS = 1 << 22  # row weights held at once: 32 MB
 FEW_ROWS = 10
+ROOTS = ("rmse", "rmsle")  # the square root of the mean of their row values
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +51,7 @@ class Estimate:
 
 
 def central(values: Floats) -> tuple[float, float]:
-    low, high = np.quantile(values, [(1 - LEVEL) / 2, (1 + LEVEL) / 2])
+    low, high = np.quantile(values, [(1 - LEVEL) / 2, (1 + LEVEL) / 2], method="weibull")
     return float(low), float(high)
 
 
@@ -77,24 +78,41 @@ def bootstrap(
 ) -> list[Estimate]:
     """An estimate for each array of aligned predictions, from this board's rows alone."""
     rows = board_rows(key, board)
-    if not len(rows):
+    if not len(rows) or not predictions:
         return [Estimate(np.nan, np.full(count, np.nan)) for _ in predictions]
-    part = take(key, rows)
+    part = key.take(rows)
     values = [submitted[rows] for submitted in predictions]
     with np.errstate(all="ignore"):
-        blocks = [
-            [part.evaluate(submitted, weights) for submitted in values]
-            for weights in resamples(part, seed, count)
-        ]
-        whole = np.ones((1, len(rows)))
+        scores = _scorer(part, values)
+        replicates = np.hstack([scores(weights) for weights in resamples(part, seed, count)])
         return [
             Estimate(
-                float(part.evaluate(submitted, whole)[0]),
-                np.concatenate(pieces),
+                float(part.evaluate(submitted, np.ones(len(rows)))[0]),
+                own,
                 few_rows_dominate(part, submitted),
             )
-            for submitted, *pieces in zip(values, *blocks, strict=True)
+            for submitted, own in zip(values, replicates, strict=True)
         ]
+
+
+def _scorer(key: AnswerKey, predictions: Sequence[Array]) -> Callable[[Floats], Floats]:
+    """From a block of resamples to the scores [submissions, resamples]."""
+    metric = key.metric
+    root = metric.name in ROOTS
+    if metric.row_values is None or metric.takes == "actions" or (root and key.truth.ndim > 1):
+        return lambda weights: np.array([key.evaluate(values, weights) for values in predictions])
+    # A mean of row values: one matrix product scores every submission in every resample.
+    table = np.ones((len(predictions) + 1, key.n_rows))
+    for row, values in zip(table[1:], predictions, strict=True):
+        row[:] = metric.row_values(key.truth, values, key.settings)
+    if key.weights is not None:
+        table *= key.weights
+
+    def means(weights: Floats) -> Floats:
+        sums = table @ weights.T
+        return np.asarray(np.sqrt(sums[1:] / sums[0]) if root else sums[1:] / sums[0])
+
+    return means
 
 
 def few_rows_dominate(key: AnswerKey, predictions: Array) -> bool:

@@ -1,5 +1,6 @@
 """Which differences between submissions are more than the luck of the test rows."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from scoring.ranking import TIE
 from scoring.statistics.bootstrap import LEVEL, Estimate
 
 MOST_STEPS = 5
+ROWS_A_DEGREE = 3
 
 
 @dataclass(frozen=True)
@@ -42,11 +44,14 @@ def compare(first: Estimate, second: Estimate) -> Difference:
     return Difference(paired.score, *paired.interval, float(p_value))
 
 
-def standings(estimates: Sequence[Estimate], higher_is_better: bool) -> list[Standing]:
+def standings(
+    estimates: Sequence[Estimate], higher_is_better: bool, n_units: int
+) -> list[Standing]:
     """Ties with the leader and ranges of ranks, for finite scores in the board's order.
 
     The bar is the largest standardised gap that chance opens between any two teams (Tukey's rule,
     by resampling), since any of them might have come first. The claims hold together at 95%.
+    `n_units` is the number of rows on the board, or of groups if it has groups.
     """
     if not estimates:
         return []
@@ -57,7 +62,7 @@ def standings(estimates: Sequence[Estimate], higher_is_better: bool) -> list[Sta
     spread = _spreads(noise)
     gaps = losses[:, None] - losses
     gaps[np.abs(gaps) <= TIE * np.abs(losses)] = 0
-    bar = _bar(noise, spread)
+    bar = _widened(_bar(noise, spread), n_units)
     behind = gaps > bar * spread
     leader = int(losses.argmin())
     # Teams that are out of the running no longer raise the bar for the rest (Romano and Wolf).
@@ -66,7 +71,7 @@ def standings(estimates: Sequence[Estimate], higher_is_better: bool) -> list[Sta
         if not (tied & behind[:, leader]).any():
             break
         tied &= ~behind[:, leader]
-        bar = _bar(noise[tied], spread[np.ix_(tied, tied)])
+        bar = _widened(_bar(noise[tied], spread[np.ix_(tied, tied)]), n_units)
         behind[:, leader] |= gaps[:, leader] > bar * spread[:, leader]
     return [
         Standing(not row[leader], 1 + int(row.sum()), len(losses) - int(column.sum()))
@@ -92,6 +97,15 @@ def _spreads(noise: Floats) -> Floats:
     return np.sqrt(np.where(variances > 1e-13 * sums, variances, 0))
 
 
+def _widened(bar: float, n_units: int) -> float:
+    """From a normal quantile to Student's, since few rows give rough standard errors.
+
+    A third of the rows as degrees of freedom keeps the 95% in simulations with squared errors.
+    """
+    freedom = max(n_units / ROWS_A_DEGREE, 2)
+    return math.sqrt(freedom * math.expm1(min(bar**2 / (freedom - 0.5), 20)))
+
+
 def _bar(noise: Floats, spread: Array) -> float:
     largest = np.zeros(noise.shape[1])
     scale = np.divide(1, spread, out=np.zeros_like(spread), where=spread > 0)
@@ -99,4 +113,4 @@ def _bar(noise: Floats, spread: Array) -> float:
         gaps = noise[:team] - noise[team]
         gaps *= scale[team, :team, None]
         np.maximum(largest, np.abs(gaps, out=gaps).max(axis=0), out=largest)
-    return float(np.quantile(largest, LEVEL))
+    return float(np.quantile(largest, LEVEL, method="weibull"))

@@ -6,7 +6,7 @@ from scoring.answer_key import AnswerKey
 from scoring.metrics import METRICS, Metric
 from scoring.metrics.base import Array
 from scoring.ranking import loss
-from scoring.statistics.rows import influences, row_losses, take
+from scoring.statistics.rows import influences, row_losses
 
 
 def supports(metric: str | Metric) -> bool:
@@ -23,7 +23,7 @@ def improves(key: AnswerKey, candidate_predictions: Array, best_predictions: Arr
     if best_predictions is None:
         return True
     rows = np.flatnonzero(key.public)
-    public, pair = take(key, rows), (best_predictions[rows], candidate_predictions[rows])
+    public, pair = key.take(rows), (best_predictions[rows], candidate_predictions[rows])
     gains = row_losses(public, pair[0]) - row_losses(public, pair[1])
     # The test is the same at any scale, and squares of huge losses would overflow.
     gains /= np.abs(gains).max() or 1

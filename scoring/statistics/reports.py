@@ -12,7 +12,7 @@ import numpy as np
 from scoring.answer_key import AnswerKey
 from scoring.metrics.base import Array, Floats
 from scoring.metrics.probabilities import UNIT_INTERVAL, likeliest
-from scoring.statistics.rows import row_losses, written_lists
+from scoring.statistics.rows import row_losses
 
 MOST_BINS = 30
 MOST_CLASSES = 20
@@ -166,7 +166,7 @@ def _misplacement(key: AnswerKey, scores: Array) -> Floats:
 def _observed(key: AnswerKey, row: int) -> str:
     value = key.truth[row]
     if key.metric.takes == "rankings":
-        return written_lists(key, value[None])[0]
+        return str(key.target_text[0][row].as_py())
     if key.metric.takes == "numbers" or key.truth.ndim == 2:
         return ", ".join(f"{float(number):.6g}" for number in np.ravel(value))
     return key.classes[value]

@@ -9,7 +9,6 @@ from scoring.messages import Message
 from scoring.metrics import METRICS
 from scoring.metrics.base import Array
 from scoring.statistics.bootstrap import Board, board_rows, bootstrap
-from scoring.statistics.rows import take
 
 PAIRS = 8
 RESAMPLES = 200
@@ -48,7 +47,7 @@ def resolution(key: AnswerKey) -> Resolution | None:
         return None
     rng = np.random.default_rng(0)
     most = max(1000, MOST_CELLS // len(key.prediction_columns))
-    part = take(key, np.sort(rng.permutation(rows)[:most]))
+    part = key.take(np.sort(rng.permutation(rows)[:most]))
     models = []
     for _ in range(PAIRS):
         common = _simulated(part, rng)
@@ -67,7 +66,7 @@ def resolution(key: AnswerKey) -> Resolution | None:
     growth = len(rows) / part.n_rows
     total = growth if key.metric.takes == "actions" else 1  # a payoff is a sum, not a mean
     # Groups are no more numerous for having more rows.
-    shrink = np.sqrt(_n_units(take(key, rows)) / _n_units(part))
+    shrink = np.sqrt(_n_units(key.take(rows)) / _n_units(part))
     return Resolution(len(rows), score * total, 1.96 * error * total / shrink) if error else None
 
 

@@ -1,39 +1,13 @@
 """What each row adds to a score."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from scoring.answer_key import AnswerKey
-from scoring.ids import Ids
 from scoring.metrics import METRICS
 from scoring.metrics.base import Array, Floats
 
 # For a metric that is no mean of row losses, the loss that best tells its hard rows.
 STAND_INS = {"numbers": "mse", "labels": "error_rate"}
-
-
-def take(key: AnswerKey, rows: Array) -> AnswerKey:
-    """The key over some of its rows, so that the others cannot move even a last digit."""
-
-    def part(values: Array | None) -> Array | None:
-        return None if values is None else values[rows]
-
-    return replace(
-        key,
-        index=Ids(key.ids.take(rows), part(key.index.numbers)),
-        truth=key.truth[rows],
-        public=key.public[rows],
-        private=key.private[rows],
-        weights=part(key.weights),
-        groups=part(key.groups),
-    )
-
-
-def written_lists(key: AnswerKey, truth: Array) -> list[str]:
-    """Rows of a ranking's truth as text again."""
-    items = list(key.items)
-    return [" ".join(items[code] for code in row if code >= 0) for row in truth.tolist()]
 
 
 def row_losses(key: AnswerKey, predictions: Array) -> Floats:

@@ -141,6 +141,28 @@ def test_unlabelled_rows_are_left_out_and_named():
     assert "2 (lines 5, 9)" in str(made.notices[0])
 
 
+def test_a_row_of_totals_is_left_out():
+    table = houses()
+    table.loc[900] = table.sum()
+    train, test, _, made = split(table, "price")
+    assert len(train) + len(test) == 900
+    assert "Line 902 holds the total" in str(made.notices[0])
+
+
+def test_cells_that_are_no_plain_numbers_are_named():
+    table = houses().astype({"area": str})
+    table.loc[4, "area"] = "#DIV/0!"
+    assert "(“#DIV/0!”; lines 6)" in str(split(table, "price")[3].notices[0])
+    with pytest.raises(Refused, match="no units or thousands"):
+        split(table.assign(price=[f"{price:,.0f}" for price in table.price]), "price")
+
+
+def test_two_spellings_of_a_class_are_named():
+    table = iris()
+    table.loc[:20, "species"] = "Setosa"
+    assert "count as different: Setosa, setosa" in str(split(table, "species")[3].notices[0])
+
+
 @pytest.mark.parametrize("name", ["Weight", "group", "Usage"])
 def test_a_target_named_like_a_solution_column_is_still_the_target(name):
     made = split(houses().rename(columns={"price": name}), name)[3]

@@ -53,6 +53,14 @@ def test_a_replicate_is_the_score_of_the_drawn_rows(metric, reference):
     assert estimate.replicates == pytest.approx([reference(key.truth[r], values[r]) for r in drawn])
 
 
+@pytest.mark.parametrize("metric", [name for name in METRICS if METRICS[name].row_values])
+def test_the_shortcut_for_means_gives_the_keys_own_scores(metric):
+    key, model = world(metric, Weight=np.linspace(1, 3, 400))
+    values = model(0.5)
+    (estimate,) = bootstrap(key, "public", [values], 3, 5)
+    assert estimate.replicates == pytest.approx(key.evaluate(values, next(resamples(key, 3, 5))))
+
+
 def test_the_public_estimate_reads_no_private_label():
     truth = np.random.default_rng(0).normal(size=300)
     changed = np.append(truth[:100], truth[100:] * 1e6)

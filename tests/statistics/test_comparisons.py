@@ -10,7 +10,7 @@ from tests.statistics.worlds import key_of, world
 def board(key, models, count=1000):
     higher = key.metric.higher_is_better
     estimates = bootstrap(key, "public", models, 1, count)
-    return standings(sorted(estimates, key=lambda e: e.score, reverse=higher), higher)
+    return standings(sorted(estimates, key=lambda e: e.score, reverse=higher), higher, key.n_rows)
 
 
 def test_a_comparison_agrees_with_the_paired_t_test():
@@ -43,7 +43,9 @@ def test_among_equal_teams_hardly_any_class_sees_a_false_loser():
     for _ in range(100):
         scores = np.sort(rng.normal(size=30))
         estimates = [Estimate(score, score + rng.normal(size=300)) for score in scores]
-        alarms += not all(standing.tied_with_leader for standing in standings(estimates, False))
+        alarms += not all(
+            standing.tied_with_leader for standing in standings(estimates, False, 1000)
+        )
         naive += compare(estimates[0], estimates[-1]).significant
     assert alarms <= 9
     assert naive > 80
@@ -57,5 +59,5 @@ def test_identical_submissions_tie_and_a_wild_one_disturbs_nobody():
 
 
 def test_an_empty_board_and_a_lone_team():
-    assert standings([], True) == []
-    assert standings([Estimate(1, np.ones(9))], True) == [Standing(True, 1, 1)]
+    assert standings([], True, 9) == []
+    assert standings([Estimate(1, np.ones(9))], True, 9) == [Standing(True, 1, 1)]

@@ -145,6 +145,8 @@ def prepare(solution: bytes, config: ScoringConfig) -> AnswerKey:
         errors += fitness.split_errors(key.metric, key.truth[counted])
     if errors:
         raise Refused(*errors)
+    if key.n_rows > 50_000:  # Arrow would keep several times the file's size for reuse
+        pa.default_memory_pool().release_unused()
     return key
 
 

@@ -23,7 +23,7 @@ MOST_CLASSES = 10_000
 
 def spelling(label: str) -> str:
     """The form in which a class is kept."""
-    label = normalize("NFC", label.strip())
+    label = normalize("NFC", " ".join(label.split()))
     return whole[1] if (whole := WHOLE.fullmatch(label)) else label
 
 

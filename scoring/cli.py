@@ -12,7 +12,8 @@ from scoring.messages import Message, Refused
 from scoring.metrics import METRICS
 from scoring.solution.parameters import read_payoff
 from scoring.tables import PREDICTION_LIMITS
-from scoring.tables.packing import TABLE_SUFFIXES, is_clutter
+from scoring.tables.limits import MB
+from scoring.tables.packing import TABLE_SUFFIXES, is_clutter, survey
 
 
 def names(text: str) -> list[str]:
@@ -44,7 +45,9 @@ def parser() -> argparse.ArgumentParser:
 
 def read(path: Path) -> bytes:
     try:
-        PREDICTION_LIMITS.check_bytes(path.stat().st_size)
+        PREDICTION_LIMITS.check_bytes(size := path.stat().st_size)
+        if size > 32 * MB:  # refuse it before it is in memory
+            survey(lambda: path.open("rb"), PREDICTION_LIMITS)
         return path.read_bytes()
     except OSError as error:
         values = {"path": str(path), "cause": error.strerror or str(error)}

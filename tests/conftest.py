@@ -13,6 +13,16 @@ pytest_plugins = [
     "tests.support.browser",
 ]
 
+_ON_A_STACK = {"db", "transactional_db", "server", "new_site"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        used = item.get_closest_marker("django_db") or _ON_A_STACK & set(item.fixturenames)
+        if used and not item.get_closest_marker("once"):
+            item.add_marker("stack")
+
 
 @pytest.fixture(autouse=True)
 def _clean_slate():

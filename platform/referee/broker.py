@@ -61,5 +61,6 @@ class Channel(virtual.Channel):
 class Transport(virtual.Transport):
     Channel = Channel
     driver_type = driver_name = "sqlite"
+    default_connection_params: dict[str, str] = {}
     polling_interval = 0.025
     connection_errors = (*virtual.Transport.connection_errors, sqlite3.OperationalError)

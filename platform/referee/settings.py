@@ -11,6 +11,7 @@ from django.http.request import split_domain_port
 from accounts.settings import *  # noqa: F403
 from accounts.settings import SIGN_IN_APPS
 from referee import environment
+from runs.settings import *  # noqa: F403
 
 # Compose and systemd pass on a setting that was left blank as an empty string.
 for _name in [name for name, value in os.environ.items() if not value]:
@@ -27,6 +28,7 @@ SECRET_KEY = os.environ.get("REFEREE_SECRET_KEY") or environment.generated_secre
 
 INSTALLED_APPS = [
     "referee",
+    "runs",
     "competitions",
     "courses",
     "accounts",
@@ -60,6 +62,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "referee.web.middleware.DatabaseOutage",
     "common.middleware.PageMiddleware",
 ]
 

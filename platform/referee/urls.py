@@ -10,4 +10,5 @@ urlpatterns = [
     path("", include("accounts.urls")),
     path("", include("courses.urls")),
     path("", include("competitions.urls")),
+    path("", include("runs.urls")),
 ]

@@ -201,8 +201,7 @@ def likely_cause(cells: pa.Array, unknown: np.typing.NDArray[np.bool_], ids: Ids
             'as text: dtype=str in pandas, or colClasses = "character" in R.'
         )
     if ids.numbers is None:
-        bare = pc.replace_substring_regex(ids.text, r"^0+\B|_", "")
-        bare = pc.utf8_ltrim(bare, "0")
+        bare = pc.utf8_ltrim(pc.replace_substring(ids.text, "_", ""), "0")  # int("0013_01") works
         written = pa.array([re.sub(r"^0+|\.0$", "", cell) for cell in strange.to_pylist()])
         if pc.all(pc.is_in(written, value_set=bare)).as_py():
             return Message(

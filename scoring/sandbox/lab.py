@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from scoring.messages import Message, Refused
 from scoring.sandbox.cases import Case, Columns, Layout, Rows, as_text, count, find, take
 from scoring.sandbox.decomposition import Decomposition, Floats, decompose
+from scoring.simulation import Generator
 from scoring.tables import numbers
 
 POINTS = 1000  # at which each fit is scored, at most
@@ -19,17 +20,6 @@ DRAWN = 100  # at which each fit is drawn
 # comes from this seed.
 SEED = (0x1AB, 0xB1A5)
 Inputs = Mapping[str, NDArray[Any]]
-
-
-class Generator(Protocol):
-    @property
-    def secret(self) -> bool: ...
-    @property
-    def n_train(self) -> int: ...
-    def inputs(self, n: int, rng: np.random.Generator) -> Inputs: ...
-    def mean(self, inputs: Inputs) -> Floats: ...
-    def variance(self, inputs: Inputs) -> Floats: ...
-    def labels(self, inputs: Inputs, rng: np.random.Generator) -> Floats: ...
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""A first program for a competition, in each form. It is scored as it is."""
+"""A first program for a competition, in each form, and a first custom metric."""
 
 import json
 from collections.abc import Sequence
@@ -89,6 +89,21 @@ submission[[{column}]] <- pmin(pmax(least_squares(y == {positive}), 0.01), 0.99)
 R_END = 'write.csv(submission, "submission.csv", row.names = FALSE)\n'
 YOUR_RULE = "# The sample predicts the same for every row. Put your rule's predictions there.\n"
 
+METRIC = """\
+import pandas as pd
+
+
+class ParticipantVisibleError(Exception):
+    pass
+
+
+def score(solution, submission, row_id_column_name: str) -> float:
+    predicted = submission.get({target})
+    if not pd.api.types.is_numeric_dtype(predicted) or predicted.isna().any():
+        raise ParticipantVisibleError("Every prediction must be a number.")
+    return float((solution[{target}] - predicted).abs().mean())
+"""
+
 
 @dataclass(frozen=True)
 class Task:
@@ -119,6 +134,10 @@ def _cells(task: Task, start: str, inputs: str, rules: dict[str, str], end: str)
     # A JSON string is also a string in Python and in R.
     quoted = {key: json.dumps(value, ensure_ascii=False) for key, value in names.items()}
     return [start, inputs.format(**quoted), rules[task.rule].format(**quoted), end]
+
+
+def example_metric(target: str) -> str:
+    return METRIC.format(target=json.dumps(target, ensure_ascii=False))
 
 
 def notebook(cells: Sequence[str]) -> bytes:

@@ -14,6 +14,7 @@ from scoring.messages import Message, Refused
 from scoring.metrics.base import LARGEST, Floats, Metric
 from scoring.tables import Table, listing, name_key
 from scoring.tables.layout import INDEX_NAME, has_number
+from scoring.tables.numbers import matches
 from scoring.tables.table import is_blank
 
 PUBLIC, PRIVATE, IGNORED = range(3)
@@ -35,8 +36,11 @@ def named(names: list[str], wanted: str) -> str | None:
     return next((name for name in reversed(names) if name_key(name) == name_key(wanted)), None)
 
 
-def is_unique(table: Table, name: str) -> bool:
-    return bool(pc.count_distinct(table.raw(name)).as_py() == table.n_rows)
+def could_be_id(table: Table, name: str) -> bool:
+    """A few repeats are a fault of the id column; many, or fractions, mean a target."""
+    cells = table.raw(name)
+    varied = 4 * pc.count_distinct(cells).as_py() >= 3 * len(cells)
+    return bool(varied and not matches(cells[:1000], r"^\s*-?\d*[.,]\d*[1-9]\d*\s*$").any())
 
 
 def find_id(table: Table, names: list[str], wanted: str | None) -> str:
@@ -49,11 +53,12 @@ def find_id(table: Table, names: list[str], wanted: str | None) -> str:
                 {"name": wanted, "names": listing(table.names, 10)},
             )
         )
-    if not ID_NAME.search(names[0]):
-        for name in names[1:]:
-            if ID_NAME.search(name) and (name_key(name) == "id" or is_unique(table, name)):
-                return name
-    return names[0]
+    if ID_NAME.search(names[0]):
+        return names[0]
+    for name in names[1:]:
+        if ID_NAME.search(name) and (name_key(name) == "id" or could_be_id(table, name)):
+            return name
+    return next((name for name in names if could_be_id(table, name)), names[0])
 
 
 def without_index(table: Table, names: list[str], wanted: str | None) -> list[str]:
@@ -63,8 +68,7 @@ def without_index(table: Table, names: list[str], wanted: str | None) -> list[st
         return names
     if named(rest, wanted or "id") or any(ID_NAME.search(name) for name in rest):
         return names[1:]
-    fractions = len(rest) > 1 and (table.numbers(rest[0]) % 1 > 0).any()
-    return names[1:] if len(rest) > 1 and is_unique(table, rest[0]) and not fractions else names
+    return names[1:] if len(rest) > 1 and could_be_id(table, rest[0]) else names
 
 
 def find_roles(table: Table, id_column: str | None, metric: Metric) -> Roles:
@@ -118,10 +122,7 @@ def read_ids(table: Table, name: str, errors: list[Message]) -> Ids:
                 table.where(name, blank),
             )
         )
-    ordered = ids.text.take(ids.order)
-    repeated = np.zeros(len(ids), dtype=bool)
-    repeated[ids.order[1:]] = pc.equal(ordered[1:], ordered[:-1]).to_numpy(zero_copy_only=False)
-    if (repeated := repeated & ~blank).any():
+    if (repeated := ids.repeated() & ~blank).any():
         errors.append(
             Message(
                 "Some ids in the column “%(name)s” are repeated: %(values)s (%(count)s in all; "

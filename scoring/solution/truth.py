@@ -84,7 +84,8 @@ def read_numbers(
             Message(
                 "The metric needs numbers, but “%(name)s” has values that are not plain, finite "
                 "numbers: %(values)s (%(count)s in all; lines %(lines)s). Write them without "
-                "units or thousands separators, or choose a classification metric.",
+                "units or thousands separators, remove the column if it is not a target, or "
+                "choose a classification metric.",
                 {"name": name, **table.where(name, bad)},
             )
         )
@@ -144,7 +145,7 @@ def read_truth(
     errors: list[Message],
 ) -> Array:
     """Rows that are not scored get a harmless value, whatever the file has there."""
-    takes, columns = metrics[0].takes, []
+    takes, columns, before = metrics[0].takes, [], len(errors)
     for name in targets:
         if takes != "custom" and (blank := is_blank(table.raw(name)) & scored).any():
             errors.append(
@@ -164,4 +165,11 @@ def read_truth(
             columns.append(table.text(name).to_numpy(zero_copy_only=False))
         else:
             columns.append(read_classes(table, name, scored, Classes(classes), errors))
+    if len(targets) > 1 and len(errors) > before:
+        errors.append(
+            Message(
+                "Every column but the id, Usage, Weight and Group is a target: here %(names)s.",
+                {"names": listing(targets, 10)},
+            )
+        )
     return columns[0] if len(columns) == 1 else np.column_stack(columns)

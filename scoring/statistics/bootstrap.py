@@ -59,6 +59,12 @@ def board_rows(key: AnswerKey, board: Board) -> Array:
     return np.flatnonzero(key.public if board == "public" else key.private)
 
 
+def count_units(key: AnswerKey, board: Board) -> int:
+    """The board's rows, or its groups if it has groups."""
+    rows = board_rows(key, board)
+    return len(rows if key.groups is None else np.unique(key.groups[rows]))
+
+
 def resamples(key: AnswerKey, seed: int, count: int = RESAMPLES) -> Iterator[Floats]:
     """Blocks of [resamples, rows]: how many times each row is drawn. Groups are drawn whole."""
     unit = units(key)

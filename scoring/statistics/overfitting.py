@@ -38,7 +38,7 @@ class Gap:
     """`relative` is positive when the test score is worse, and None if the training score is 0."""
 
     relative: float | None
-    formula: str
+    formula: Message
     verdict: Verdict
 
     @property
@@ -66,9 +66,12 @@ def relative_gap(
         verdict = "borderline"
     elif reference is not None and all(_falls_short(s, reference, higher) for s in (train, test)):
         verdict = "underfitting"
-    above = "train - test" if higher else "test - train"
+    if higher:
+        formula = Message("(training − test) / |training|")
+    else:
+        formula = Message("(test − training) / |training|")
     relative = worse_by / abs(train) if train else None if worse_by else 0.0
-    return Gap(relative, f"({above}) / |train|".replace("-", "−"), verdict)
+    return Gap(relative, formula, verdict)
 
 
 def _falls_short(score: float, reference: float, higher_is_better: bool) -> bool:

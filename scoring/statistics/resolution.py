@@ -8,7 +8,7 @@ from scoring.answer_key import AnswerKey
 from scoring.messages import Message
 from scoring.metrics import METRICS
 from scoring.metrics.base import Array
-from scoring.statistics.bootstrap import Board, board_rows, bootstrap
+from scoring.statistics.bootstrap import Board, board_rows, bootstrap, count_units
 
 PAIRS = 8
 RESAMPLES = 200
@@ -66,12 +66,8 @@ def resolution(key: AnswerKey) -> Resolution | None:
     growth = len(rows) / part.n_rows
     total = growth if key.metric.takes == "actions" else 1  # a payoff is a sum, not a mean
     # Groups are no more numerous for having more rows.
-    shrink = np.sqrt(_n_units(key.take(rows)) / _n_units(part))
+    shrink = np.sqrt(count_units(key, board) / count_units(part, board))
     return Resolution(len(rows), score * total, 1.96 * error * total / shrink) if error else None
-
-
-def _n_units(key: AnswerKey) -> int:
-    return key.n_rows if key.groups is None else len(np.unique(key.groups))
 
 
 def _simulated(key: AnswerKey, rng: np.random.Generator) -> Array:

@@ -38,7 +38,7 @@ class Dialect(NamedTuple):
 
 
 def to_utf8(data: bytes) -> bytes:
-    if data.isascii():
+    if data.isascii() and b"\0" not in data:
         return data
     match = charset_normalizer.from_bytes(
         data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, preemptive_behaviour=False
@@ -121,6 +121,17 @@ def line_start(data: bytes, line: int) -> int:
     return offsets[-1] if len(offsets) == line else len(data)
 
 
+def count_byte(data: bytes, byte: bytes) -> int:
+    if byte not in data:
+        return 0
+    codes = np.frombuffer(data, np.uint8)  # several times as fast as bytes.count
+    return sum(np.count_nonzero(codes[i : i + MB] == ord(byte)) for i in range(0, len(data), MB))
+
+
+def count_lines(data: bytes) -> int:
+    return max(count_byte(data, b"\n"), count_byte(data, b"\r"))
+
+
 def read_regular(data: bytes, header: list[str], line: int, separator: str) -> Table | None:
     """The rows from `line` on, if they all have the header's width."""
     start = line_start(data, line)
@@ -144,8 +155,7 @@ def read_regular(data: bytes, header: list[str], line: int, separator: str) -> T
     except pa.ArrowInvalid:
         return None
     table = Table(header, columns, range(line, line + len(columns[0])))
-    tall = [column for column in columns if quoted and has_line_end(column)]
-    if not tall:
+    if not quoted or not (tall := [column for column in columns if has_line_end(column)]):
         return table
     extra = np.sum([pc.count_substring(column, "\n").to_numpy() for column in tall], axis=0)
     return replace(table, lines=line + np.arange(table.n_rows) + extra.cumsum() - extra)
@@ -159,7 +169,7 @@ def has_line_end(column: pa.ChunkedArray) -> bool:
 
 def check_quotes_close(data: bytes, table: Table) -> None:
     """An open quotation mark takes the rest of the file into one cell."""
-    if not table.n_rows:
+    if not table.n_rows or b'"' not in data:
         return
     for column in table.columns:
         cell = column[-1].as_py()
@@ -172,40 +182,67 @@ def check_quotes_close(data: bytes, table: Table) -> None:
             )
 
 
-def read_delimited(data: bytes, n_lines: int, limits: Limits, expected: Collection[str]) -> Table:
+def probe(head: bytes, limits: Limits) -> tuple[bytes, int]:
+    """The separator and width at the start of a large file, before the rest is in memory."""
+    head = head.decode("ascii", "ignore").replace("\0", "").encode() + b"\n0"
+    dialect, sample = find_dialect(head, limits)
+    check_sample(sample, limits)
+    return dialect.separator.encode(), layout.usual_width(sample)[0]
+
+
+def check_sample(sample: Sequence[Record], limits: Limits) -> None:
+    limits.check_shape(0, max(len(record.cells) for record in sample))
+    limits.check_cell(max(max(map(len, record.cells)) for record in sample))
+
+
+def read_header(
+    data: bytes, sample: Sequence[Record], dialect: Dialect, expected: Collection[str]
+) -> tuple[int, list[str]]:
+    """The header's place in the sample, and its names."""
+
+    def from_write_table(place: int) -> bool:
+        quoted = data.startswith(b'"', line_start(data, sample[place].line))
+        return lacks_row_name(sample[place:], dialect, quoted)
+
+    place = layout.find_header(sample, expected)
+    # Above rows of quoted words, R's header is one cell short and passes for a title.
+    if (
+        place
+        and all(data.startswith(b'"', line_start(data, r.line)) for r in sample[: place + 2])
+        and not layout.is_named(sample[place], expected)
+        and not any(layout.has_number(record.cells) for record in sample[place:])
+        and from_write_table(place - 1)
+    ):
+        place -= 1
+    header = layout.header_names(sample[place].cells)
+    if dialect.separator == " " and header[0] == "#":
+        return place, header[1:] or header
+    return place, ["", *header] if from_write_table(place) else header
+
+
+def find_style(sample: Sequence[Record], dialect: Dialect) -> Style:
+    commas = dialect.separator != "," and any(
+        DECIMAL_COMMA.fullmatch(cell) for _, cells in sample for cell in cells[:50] if "," in cell
+    )
+    return Style(dialect.separator == ";", commas, dialect.separator == "\t")
+
+
+def read_delimited(data: bytes, limits: Limits, expected: Collection[str]) -> Table:
     data = to_utf8(data)
     if b"\0" in data:
         raise Refused(NOT_TEXT)
     dialect, sample = find_dialect(data, limits)
-    place = layout.find_header(sample, expected)
-    if place and data.startswith(b'"', line_start(data, sample[place].line)):
-        place -= (
-            lacks_row_name(sample[place - 1 :], dialect, True)
-            and not layout.is_named(sample[place], expected)
-            and not layout.has_number(sample[place + 1].cells[:1] if sample[place + 1 :] else [])
-        )
-    line, cells = sample[place]
-    header = layout.header_names(cells)
-    if dialect.separator == " " and header[0] == "#":
-        header = header[1:] or header
-    elif lacks_row_name(sample[place:], dialect, data.startswith(b'"', line_start(data, line))):
-        header = ["", *header]
-    limits.check_shape(0, len(header))
-    limits.check_cell(max(max(map(len, record.cells)) for record in sample))
-    if n_lines * len(header) > 2 * limits.max_cells:
-        limits.check_shape(min(n_lines, limits.max_rows), len(header))
-    table = None
-    padded = dialect.separator == " " or f'{dialect.separator} "'.encode() in data[: 64 * 1024]
-    if sample[place + 1 :] and not padded:
+    check_sample(sample, limits)
+    place, header = read_header(data, sample, dialect, expected)
+    line, table = sample[place].line, None
+    padded = dialect.separator == " " or f'{dialect.separator} "'.encode() in data[: 8 * 1024]
+    # Arrow would give every blank line a cell in each column.
+    sparse = len(header) > 12 and count_lines(data) * len(header) > len(data) + MB
+    if sample[place + 1 :] and not padded and not sparse:
         table = read_regular(data, header, sample[place + 1].line, dialect.separator)
     if table is None:
         rows = islice(records(data, dialect, limits), place + 1, None)
         table = layout.gather(header, line, rows, limits)
     check_quotes_close(data, table)
-    commas = dialect.separator != "," and any(
-        DECIMAL_COMMA.fullmatch(cell) for _, cells in sample for cell in cells[:50] if "," in cell
-    )
-    style = Style(dialect.separator == ";", commas, dialect.separator == "\t")
-    return replace(
-        table, header_line=line, style=style, notices=layout.title_notices(sample, place)
-    )
+    notices = layout.title_notices(sample, place)
+    return replace(table, header_line=line, style=find_style(sample, dialect), notices=notices)

@@ -98,10 +98,11 @@ def gather(header: list[str], line: int, records: Iterable[Record], limits: Limi
     chunks: list[list[pa.Array]] = [[] for _ in header]
     lines: list[np.typing.NDArray[np.int64]] = [np.empty(0, np.int64)]
     long: list[int] = []
-    records, count = iter(records), 0
+    records, count, surplus = iter(records), 0, 0
     while batch := list(islice(records, max(1, min(2_000, 100_000 // width)))):
         for number, cells in batch:
             if len(cells) != width:
+                surplus += max(0, len(cells) - width)
                 if "".join(cells[width:]).strip():
                     long.append(number)
                 cells[:] = cells[:width] + [""] * (width - len(cells))
@@ -112,7 +113,7 @@ def gather(header: list[str], line: int, records: Iterable[Record], limits: Limi
             size += chunk[-1].nbytes - 4 * len(column)
         lines.append(np.array([record.line for record in batch]))
         count += len(batch)
-        limits.check_shape(count, width)
+        limits.check_shape(count, width + surplus // count)
         limits.check_unpacked(size)
     if long:
         raise Refused(

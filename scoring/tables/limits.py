@@ -9,8 +9,8 @@ MB = 1024 * 1024
 
 @dataclass(frozen=True)
 class Limits:
-    max_bytes: int = 200 * MB
-    max_unpacked_bytes: int = 200 * MB
+    max_bytes: int = 250 * MB
+    max_unpacked_bytes: int = 250 * MB
     max_rows: int = 5_000_000
     max_columns: int = 2_000
     max_cell_length: int = 10_000
@@ -64,7 +64,10 @@ class Limits:
                     {"limit": self.max_columns},
                 )
             )
-        if rows * columns > self.max_cells:
+        self.check_cells(rows * columns)
+
+    def check_cells(self, cells: int) -> None:
+        if cells > self.max_cells:
             raise Refused(
                 Message(
                     "The file has more cells than the limit of %(limit)s. Leave out the columns "

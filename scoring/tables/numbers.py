@@ -23,12 +23,12 @@ class Style(NamedTuple):
 
     semicolons: bool = False
     decimal_commas: bool = False
-    tabs: bool = False
+    spreadsheet: bool = False  # tabs, or numbers that a workbook keeps as text
 
     @property
     def regional(self) -> bool:
         """Whether a spreadsheet that groups thousands with points may have written the file."""
-        return self.semicolons or self.tabs or self.decimal_commas
+        return self.semicolons or self.spreadsheet or self.decimal_commas
 
 
 def matches(cells: pa.Array, pattern: str) -> NDArray[np.bool_]:
@@ -64,10 +64,12 @@ def parse(cells: pa.Array, style: Style) -> NDArray[np.float64]:
     if for_point or not either.any():
         return convert(cells, point, ".")
     if matches(cells, ",")[either].any():
-        certain = style.semicolons or style.decimal_commas
+        # Whoever writes 1,200 with a decimal comma does not write a bare 950 beside it.
+        mixed = (comma & ~either).any() and matches(cells, "0$")[either].any()
+        certain = (style.semicolons or style.decimal_commas) and not mixed
         return convert(cells, comma if certain else comma & ~either, ",")
-    # Whoever writes three decimals throughout does not write a bare 950 beside 1.200.
-    doubtful = style.decimal_commas or style.semicolons or (style.tabs and (point & ~either).any())
+    bare = (point & ~either).any()
+    doubtful = style.decimal_commas or style.semicolons or (style.spreadsheet and bare)
     return convert(cells, point & ~either if doubtful else point, ".")
 
 

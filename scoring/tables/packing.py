@@ -14,6 +14,7 @@ from typing import IO, TypeAlias
 import numpy as np
 
 from scoring.messages import Message, Refused
+from scoring.tables.delimited import count_byte, count_lines, probe
 from scoring.tables.limits import MB, Limits
 from scoring.tables.table import listing
 
@@ -138,50 +139,54 @@ def only_table(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
 
 
 def check_format(head: bytes) -> None:
+    head = head[:1024].removeprefix(b"\xef\xbb\xbf")
     for pattern, message in OTHER_FORMATS:
-        if re.match(pattern, head.removeprefix(b"\xef\xbb\xbf")):
+        if re.match(pattern, head):
             raise Refused(message)
 
 
 def survey(opener: Opener, limits: Limits) -> int:
-    """Hold a stream to the limits in constant memory. Returns its number of lines."""
-    size = lines = unbroken = 0
-    is_text = True
+    """Hold a stream to the limits in constant memory. Returns its size."""
+    size = lines = cells = unbroken = width = 0
+    head = separator = b""
     with opener() as stream:
         while block := stream.read(MB // 4):
             if not size:
-                check_format(block[:1024])
-                is_text = not block.startswith((GZIP, *ZIP, PARQUET))
+                check_format(head := block)
             size += len(block)
             limits.check_unpacked(size)
-            if not is_text:
+            if head.startswith((GZIP, *ZIP, PARQUET)):
                 continue
-            end = ord("\n" if b"\n" in block else "\r")
-            count = int(np.count_nonzero(np.frombuffer(block, np.uint8) == end))
-            lines += count
+            if size > 4 * MB and not width:  # a smaller file is soon read anyway
+                separator, width = probe(head, limits)
+            countable = separator not in (b"", b" ") and b'"' not in block
+            lines += (count := count_lines(block))
+            cells += count + count_byte(block, separator) if countable else count * width
             limits.check_shape(lines - HEADER_LINES, 0)
+            limits.check_cells(cells)
             if count * limits.max_cell_length < len(block):
-                check_long_lines(block, limits)
+                check_long_lines(block, separator if countable else b",;\t| ", limits)
             unbroken = 0 if count else unbroken + len(block)
             if unbroken > LONGEST_LINE:
                 raise limits.long_cell()
-    return lines
+    return size
 
 
-def check_long_lines(block: bytes, limits: Limits) -> None:
-    """Refuse what is too wide or too long under any separator and any encoding."""
+def check_long_lines(block: bytes, separators: bytes, limits: Limits) -> None:
+    """Refuse what is too wide or too long under any of the separators and any encoding."""
     codes = np.frombuffer(block, np.uint8)
-    breaks = np.flatnonzero(np.isin(codes, list(b",;\t| \r\n"), kind="table"))
-    limits.check_cell(int(np.diff(breaks, prepend=0, append=len(block)).max()) // 4 - 1)
+    breaks = np.flatnonzero(np.isin(codes, list(separators + b"\r\n"), kind="table"))
+    longest = int(np.diff(breaks, prepend=0, append=len(block)).max())
+    limits.check_cell((longest if block.isascii() and b"\0" not in block else longest // 4) - 3)
     if len(block) < limits.max_cell_length or b'"' in block or re.search(rb"[\r\n]", block):
         return
     limits.check_shape(0, max(map(block.count, (b",", b";", b"\t"))) // 2)
 
 
 def unpack(opener: Opener, limits: Limits) -> bytes:
-    survey(opener, limits)
+    size = survey(opener, limits)
     with opener() as stream:
-        return stream.read(limits.max_unpacked_bytes)
+        return stream.read(size)
 
 
 def gunzip(data: bytes, limits: Limits) -> bytes:

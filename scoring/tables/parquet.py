@@ -41,11 +41,12 @@ def check_metadata(file: "pa.parquet.ParquetFile", limits: Limits) -> set[str]:
 
 
 def text_size(cells: pa.Array, limits: Limits) -> int:
-    """The bytes that a column's strings take once each has its own copy."""
+    """The bytes that a column takes as text; for numbers, an estimate from the first few."""
     encoded = pa.types.is_dictionary(cells.type)
     values = cells.dictionary if encoded else cells
     if not re.search("string|binary", str(values.type)):
-        return len(cells)
+        sample = as_text(cells[:64])
+        return len(cells) * (sample.nbytes // max(len(sample), 1) - 3)
     lengths = pc.binary_length(values)
     limits.check_cell((pc.max(lengths).as_py() or 0) // 4)
     return int(pc.sum(lengths.take(cells.indices) if encoded else lengths).as_py() or 0)

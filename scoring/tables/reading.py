@@ -1,13 +1,14 @@
 """Tell a file's format from its bytes, and read it."""
 
 import io
+import re
 from collections.abc import Collection
 from dataclasses import replace
 
 from scoring.messages import Message, Refused
 from scoring.tables import packing
 from scoring.tables.delimited import read_delimited
-from scoring.tables.layout import EMPTY
+from scoring.tables.layout import EMPTY, Record, is_named
 from scoring.tables.limits import DATASET_LIMITS, Limits
 from scoring.tables.parquet import read_parquet
 from scoring.tables.table import Table, tidy
@@ -24,7 +25,7 @@ def read_table(
     table = tidy(read_any(data, limits, expected), limits)
     if not table.header:
         raise Refused(EMPTY)
-    return table
+    return split_cells(table, limits, expected) if is_unsplit(table, expected) else table
 
 
 def read_any(data: bytes, limits: Limits, expected: Collection[str]) -> Table:
@@ -42,7 +43,21 @@ def read_any(data: bytes, limits: Limits, expected: Collection[str]) -> Table:
                 data = packing.unzip(archive, limits)
     else:
         raise Refused(Message("The file is packed too many times over. Send the table itself."))
-    n_lines = packing.survey(
-        lambda: io.BytesIO(data), replace(limits, max_unpacked_bytes=len(data))
-    )
-    return read_delimited(data, n_lines, limits, expected)
+    packing.survey(lambda: io.BytesIO(data), replace(limits, max_unpacked_bytes=len(data)))
+    return read_delimited(data, limits, expected)
+
+
+def is_unsplit(table: Table, expected: Collection[str]) -> bool:
+    """A spreadsheet that expects semicolons opens a CSV as one column, and saves it so."""
+    if len(table.header) != 1 or not table.n_rows:
+        return False
+    names = [name.strip('"') for name in re.split("[,;\t]", table.header[0])]
+    return len(names) > 1 and is_named(Record(1, names), expected)
+
+
+def split_cells(table: Table, limits: Limits, expected: Collection[str]) -> Table:
+    text = "\n".join([table.header[0], *table.raw(0).to_pylist()])
+    result = tidy(read_delimited(text.encode(), limits, expected), limits)
+    notice = Message("Each row was in a single cell, so it was split into columns.")
+    lines = table.lines if result.n_rows == table.n_rows else result.lines
+    return replace(result, lines=lines, notices=[*table.notices, notice])

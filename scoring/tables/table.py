@@ -93,8 +93,11 @@ def positions(lines: range | NDArray[np.int64]) -> NDArray[np.int64]:
 
 
 def is_blank(cells: pa.ChunkedArray) -> NDArray[np.bool_]:
-    blank = pc.or_(pc.equal(pc.binary_length(cells), ZERO), pc.utf8_is_space(cells))
-    return np.asarray(blank.to_numpy(zero_copy_only=False))
+    lengths, spaces = pc.binary_length(cells), pc.utf8_is_space(cells)
+    blank = lengths.to_numpy() == 0
+    if pc.any(spaces).as_py():
+        blank |= spaces.to_numpy(zero_copy_only=False)
+    return np.asarray(blank)
 
 
 def tidy(table: Table, limits: Limits) -> Table:
@@ -102,14 +105,14 @@ def tidy(table: Table, limits: Limits) -> Table:
     kept = [
         (name, cells)
         for name, cells in zip(table.header, table.columns, strict=True)
-        if name or not is_blank(cells).all()
+        if name or (len(cells) and cells[0].as_py().strip()) or not is_blank(cells).all()
     ]
     header, columns, lines = [name for name, _ in kept], [cells for _, cells in kept], table.lines
     empty = np.ones(table.n_rows, dtype=bool)
     for cells in columns:
         if empty.any():
             empty &= is_blank(cells)
-        if (pc.max(pc.binary_length(cells)).as_py() or 0) > limits.max_cell_length:
+        if pc.binary_length(cells).to_numpy().max(initial=0) > limits.max_cell_length:
             limits.check_cell(pc.max(pc.utf8_length(cells)).as_py())
     if empty.any():
         mask = pa.array(~empty)
@@ -123,6 +126,3 @@ def listing(values: Sequence[object], most: int = 5) -> str:
     texts = (" ".join(str(value).split()) or '""' for value in values[:most])
     shown = [text if len(text) <= 40 else text[:39] + "…" for text in texts]
     return ", ".join(shown + ["…"] * (len(values) > most))
-
-
-ZERO = pa.scalar(0, pa.int32())

@@ -5,15 +5,17 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from scoring.messages import Message, Refused
 from scoring.tables import layout
+from scoring.tables.delimited import DECIMAL_COMMA
 from scoring.tables.layout import Record
 from scoring.tables.limits import MB, Limits
+from scoring.tables.numbers import Style
 from scoring.tables.packing import DAMAGED, HEADER_LINES
 from scoring.tables.table import Table, listing
 
@@ -21,16 +23,55 @@ LAST_ROW = 1_048_576
 MOST_SHEETS = 50
 # Styles and the like are loaded whole, at some fifty times their size.
 LARGEST_SIDE_PART = 4 * MB
+TEXT_DECIMAL = re.compile(r"\s*-?\d+\.\d+\s*")
 
 
 class Sheet(NamedTuple):
     title: str
     sample: list[Record]
     rest: Iterator[Record]
+    kinds: "Kinds"
+
+
+class Kinds:
+    """How each column of a sheet stores its numbers.
+
+    A spreadsheet that expects decimal commas opens 1.234567 as 1234567, and 0.5 as text.
+    """
+
+    def __init__(self) -> None:
+        self.fractions: set[int] = set()
+        self.thousands: dict[int, int] = {}  # the first line that has one
+        self.texts: set[int] = set()
+        self.text_commas = False
+
+    def note(self, line: int, values: Sequence[object]) -> None:
+        for column, value in enumerate(values):
+            if isinstance(value, float) and value % 1:
+                self.fractions.add(column)
+            elif isinstance(value, int | float) and abs(value) >= 1000:
+                self.thousands.setdefault(column, line)
+            elif isinstance(value, str):
+                if TEXT_DECIMAL.fullmatch(value):
+                    self.texts.add(column)
+                self.text_commas |= bool(DECIMAL_COMMA.fullmatch(value))
+
+    def style(self) -> Style:
+        if changed := (self.texts - self.fractions) & self.thousands.keys():
+            raise Refused(
+                Message(
+                    "Column %(place)s has decimals stored as text beside whole numbers in the "
+                    "thousands (line %(line)s), as when a spreadsheet takes decimal points for "
+                    "thousands separators. Send the original CSV without opening it in one.",
+                    {"place": min(changed) + 1, "line": self.thousands[min(changed)]},
+                )
+            )
+        return Style(False, self.text_commas and bool(self.texts), bool(self.texts))
 
 
 def check_parts(archive: zipfile.ZipFile, limits: Limits) -> None:
     """Apply the limits to the raw XML, which takes far longer to parse than to scan."""
+    limits = replace(limits, max_rows=min(limits.max_rows, LAST_ROW))
     limits.check_workbook(sum(entry.file_size for entry in archive.infolist()))
     for entry in archive.infolist():
         if not re.search(r"worksheets/[^/]+$|sharedStrings", entry.filename):
@@ -56,7 +97,7 @@ def cell_text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def records(sheet: Any, limits: Limits) -> Iterator[Record]:
+def records(sheet: Any, kinds: Kinds, limits: Limits) -> Iterator[Record]:
     sheet.reset_dimensions()  # the size that a sheet declares is often wrong
     seen = 0
     for line, values in enumerate(sheet.iter_rows(values_only=True), start=1):
@@ -68,6 +109,7 @@ def records(sheet: Any, limits: Limits) -> Iterator[Record]:
         if values.count(None) < len(values):
             cells = [cell_text(value) for value in values]
             limits.check_cell(max(map(len, cells)))
+            kinds.note(line, values)
             while cells and not cells[-1].strip():
                 cells.pop()
             if cells:
@@ -95,10 +137,10 @@ def choose(sheets: list[Sheet], expected: Collection[str]) -> Sheet:
 def read_sheets(book: Any, limits: Limits, expected: Collection[str]) -> Table:
     sheets = []
     for page in book.worksheets[:MOST_SHEETS]:
-        rest = records(page, limits)
+        rest = records(page, kinds := Kinds(), limits)
         if page.sheet_state == "visible" and (sample := list(islice(rest, layout.SAMPLE_ROWS))):
-            sheets.append(Sheet(page.title, sample, rest))
-    title, sample, rest = choose(sheets, expected)
+            sheets.append(Sheet(page.title, sample, rest, kinds))
+    title, sample, rest, kinds = choose(sheets, expected)
     width = max(len(record.cells) for record in sample)
     sample = [Record(line, cells + [""] * (width - len(cells))) for line, cells in sample]
     place = layout.find_header(sample, expected)
@@ -109,7 +151,7 @@ def read_sheets(book: Any, limits: Limits, expected: Collection[str]) -> Table:
     notices = layout.title_notices(sample, place)
     if len(sheets) > 1:
         notices.append(Message("Only the sheet “%(name)s” was read.", {"name": title}))
-    return replace(table, notices=notices)
+    return replace(table, style=kinds.style(), notices=notices)
 
 
 def read_workbook(

@@ -1,9 +1,11 @@
 """Outside programs that some tests need."""
 
 import os
+import random
 import shutil
 import socket
 import time
+from contextlib import suppress
 
 import pytest
 
@@ -24,8 +26,11 @@ def program(*names):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """From below the range that the system hands out, so that no connection takes it meanwhile."""
+    while True:
+        port = random.SystemRandom().randrange(12_000, 32_000)
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
 
 
 def wait_for(look, seconds=60, every=0.05):

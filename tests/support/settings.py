@@ -11,6 +11,7 @@ atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 for _name in [name for name in os.environ if name.startswith("REFEREE_")]:
     del os.environ[_name]
 os.environ["REFEREE_DATA_DIR"] = str(_folder)
+os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 
 from referee.settings import *  # noqa: E402, F403
 from referee.settings import DATABASES  # noqa: E402

@@ -3,43 +3,29 @@
 import logging
 import os
 import socket
-import threading
-import time
 
-from django.db import Error, connection
+import psutil
+from django.db import Error
 from django.utils import timezone
 
-from referee.models import BEAT, Heartbeat
+from referee.models import Heartbeat
 
 log = logging.getLogger(__name__)
 
 
-def beat(role: str, sandbox_problem: str | None = None) -> None:
-    row = Heartbeat(
-        host=socket.gethostname(),
-        pid=os.getpid(),
-        role=role,
-        seen_at=timezone.now(),
-        sandbox_problem=sandbox_problem,
-    )
+def beat(role: str) -> None:
+    row = Heartbeat(host=socket.gethostname(), pid=os.getpid(), role=role, seen_at=timezone.now())
     try:
-        Heartbeat.objects.bulk_create(
-            [row],
-            update_conflicts=True,
-            unique_fields=["host", "pid"],
-            update_fields=["role", "seen_at", "sandbox_problem"],
-        )
+        if not Heartbeat.objects.filter(host=row.host, pid=row.pid, role=role).update(
+            seen_at=row.seen_at
+        ):
+            _forget_the_dead(row.host)
+            row.save()
     except Error as error:
         log.warning("The database does not answer (%s).", error)
 
 
-def keep_beating(role: str, sandbox_problem: str | None = None) -> None:
-    """From a thread, so that a long job is not taken for a dead worker."""
-
-    def repeat() -> None:
-        while True:
-            beat(role, sandbox_problem)
-            connection.close()
-            time.sleep(BEAT.total_seconds())
-
-    threading.Thread(target=repeat, daemon=True).start()
+def _forget_the_dead(host: str) -> None:
+    """Else a worker that was restarted would be listed twice, until its old row fell silent."""
+    here = Heartbeat.objects.filter(host=host)
+    here.filter(pid__in=[row.pid for row in here if not psutil.pid_exists(row.pid)]).delete()

@@ -76,7 +76,7 @@ class Supervisor:
         self.stopping = True
 
     def finish(self, jobs: Mapping[str, Job]) -> None:
-        """Run jobs side by side, each in a process that takes its memory with it. Exit on failure."""
+        """Run jobs side by side, in processes that take their memory away. Exit if one fails."""
         children = [_start(name, job) for name, job in jobs.items()]
         while not self.stopping and any(child.is_alive() for child in children):
             time.sleep(0.01)

@@ -5,10 +5,8 @@ import time
 from django.db import close_old_connections
 
 from common.sweeps import INTERVAL_SECONDS, run_sweeps
-from referee.models import BEAT
+from referee.models import BEAT, Heartbeat
 from referee.processes import heartbeat
-
-ROLE = "sweeper"
 
 
 def run() -> None:
@@ -18,6 +16,6 @@ def run() -> None:
         run_sweeps()
         # Between sweeps, so that a sweeper that hangs falls silent.
         if time.monotonic() >= next_beat:
-            heartbeat.beat(ROLE)
+            heartbeat.beat(Heartbeat.SWEEPER)
             next_beat = time.monotonic() + BEAT.total_seconds()
         time.sleep(INTERVAL_SECONDS)

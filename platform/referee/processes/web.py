@@ -5,7 +5,6 @@ import shutil
 import socket
 import tempfile
 from argparse import ArgumentParser
-from importlib import import_module
 from pathlib import Path
 from wsgiref.types import WSGIApplication
 
@@ -92,7 +91,6 @@ class Server(BaseApplication):
             self.cfg.set(name, value)
 
     def load(self) -> WSGIApplication:
-        import_module(settings.ROOT_URLCONF)  # now, so that no visitor waits for it
         return taking_turns(WSGIHandler())
 
 

@@ -5,19 +5,20 @@ import signal
 import socket
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 import psutil
 from celery import signals
+from celery.worker import WorkController
 from django.conf import settings
-from django.db import close_old_connections
-from django.utils.module_loading import autodiscover_modules
+from django.db import close_old_connections, connection
 
 from common.queue import BACKGROUND, CODE, SCORING
 from referee.celery import app
-from referee.processes import heartbeat
+from referee.models import BEAT
+from referee.processes import heartbeat, sweeper
 from referee.processes.supervisor import Job
 
 JOB_SECONDS = {SCORING: 10 * 60, BACKGROUND: 3600, CODE: 2 * 3600}
@@ -25,66 +26,73 @@ IDLE_SECONDS = 15
 GROWTH_BYTES = 80 * 2**20
 
 
-class Watchdog:
-    """Ends a worker whose job hangs, or that sits idle on the memory that a large job took."""
+class Minder:
+    """Watches over this process's jobs, and ends it at the right time. It is then started anew."""
 
-    def __init__(self, job_seconds: int) -> None:
-        self.job_seconds = job_seconds
-        self.idle_since: float | None = None
-        self.allowed = psutil.Process().memory_info().rss + GROWTH_BYTES
-        signals.task_prerun.connect(self.start_job, weak=False)
-        signals.task_postrun.connect(self.end_job, weak=False)
+    def __init__(self, queue: str) -> None:
+        self.queue = queue
+        self.busy = self.stopping = False
+        self.idle_since = time.monotonic()
+        self.allowed_bytes = psutil.Process().memory_info().rss + GROWTH_BYTES
 
     def start_job(self, **details: Any) -> None:
-        self.idle_since = None
-        signal.alarm(self.job_seconds)  # with no handler, it ends even a loop in compiled code
+        self.busy = True
+        signal.alarm(JOB_SECONDS[self.queue])  # with no handler, it ends even compiled code
+        close_old_connections()
 
     def end_job(self, **details: Any) -> None:
         signal.alarm(0)
-        self.idle_since = time.monotonic()
+        self.idle_since, self.busy = time.monotonic(), False
+        if self.stopping:
+            self.stop()
+
+    def stop(self, *details: object) -> None:
+        self.stopping = True
+        if not self.busy:
+            os._exit(0)  # a message in hand is only a hint, so Celery has nothing to put back
+
+    def bloated(self) -> bool:
+        """Python keeps the memory that a large job took."""
+        idle = not self.busy and time.monotonic() - self.idle_since > IDLE_SECONDS
+        return idle and psutil.Process().memory_info().rss > self.allowed_bytes
 
     def watch(self) -> None:
-        while not self.due():
-            time.sleep(1)
-        os.kill(os.getpid(), signal.SIGTERM)  # Celery first finishes a job that has just begun
-
-    def due(self) -> bool:
-        since = self.idle_since
-        if since is None or time.monotonic() - since < IDLE_SECONDS:
-            return False
-        return psutil.Process().memory_info().rss > self.allowed
+        while not self.bloated():
+            heartbeat.beat(self.queue)
+            connection.close()
+            time.sleep(BEAT.total_seconds())
+        os.kill(os.getpid(), signal.SIGTERM)
 
 
-def _refresh_connection(**details: Any) -> None:
-    close_old_connections()
-
-
-def _keep_our_logging(**details: Any) -> None:
-    """Celery leaves logging alone when this signal has a receiver."""
-
-
-def run(queue: str) -> None:
-    signals.setup_logging.connect(_keep_our_logging)
-    signals.task_prerun.connect(_refresh_connection)
-    heartbeat.keep_beating(queue)
-    threading.Thread(target=Watchdog(JOB_SECONDS[queue]).watch, daemon=True).start()
-    app.Worker(
+def run(queue: str, with_sweeper: bool = False) -> None:
+    minder = Minder(queue)
+    signals.task_prerun.connect(minder.start_job)
+    signals.task_postrun.connect(minder.end_job)
+    signal.signal(signal.SIGTERM, minder.stop)
+    threading.Thread(target=minder.watch, daemon=True).start()
+    if with_sweeper:
+        threading.Thread(target=sweeper.run, daemon=True).start()
+    WorkController(
+        app=app,
         hostname=f"{queue}-{os.getpid()}@{socket.gethostname()}",
         queues=[queue],
         pool_cls="solo",
         concurrency=1,
-        quiet=True,
-        redirect_stdouts=False,
         without_gossip=True,
         without_heartbeat=True,
         without_mingle=True,
     ).start()
 
 
-def jobs(queues: Iterable[str]) -> dict[str, Job]:
-    autodiscover_modules("tasks")
-    return {
-        f"{queue} worker {number + 1}": partial(run, queue)
+def jobs(queues: Sequence[str], with_sweeper: bool = False) -> dict[str, Job]:
+    workers = {
+        f"celery {queue} worker {number + 1}": partial(run, queue)
         for queue in queues
         for number in range(settings.WORKER_PROCESSES[queue])
     }
+    if not with_sweeper:
+        return dict(workers)
+    # A code worker mostly waits for the sandbox, so it can spare the sweeper a process.
+    if host := workers.pop(f"celery {CODE} worker 1", None):
+        return {**workers, f"celery {CODE} worker 1, sweeper": partial(host, with_sweeper=True)}
+    return {**workers, "sweeper": sweeper.run}

@@ -1,14 +1,20 @@
 """The outermost layers of a request."""
 
+import logging
 from collections.abc import Callable
 
 from django.conf import settings
 from django.core.exceptions import MiddlewareNotUsed
-from django.db import Error, connection
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.db import Error, InterfaceError, OperationalError, connection
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.middleware.gzip import GZipMiddleware
+from django.template.loader import render_to_string
+from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext as _
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
+
+log = logging.getLogger(__name__)
 
 
 def health(get_response: Handler) -> Handler:
@@ -41,6 +47,22 @@ def behind_proxy(get_response: Handler) -> Handler:
         return get_response(request)
 
     return unwrap
+
+
+class DatabaseOutage(MiddlewareMixin):
+    """A 503 tells a client that the same request can be sent again."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, OperationalError | InterfaceError):
+            return None
+        log.error("The database failed a request (%s).", error)
+        if request.path.startswith("/api/"):
+            reason = _("The server cannot use its database. Try again in a moment.")
+            response: HttpResponse = JsonResponse({"detail": reason}, status=503)
+        else:
+            response = HttpResponse(render_to_string("500.html"), status=503)
+        response["Retry-After"] = "5"
+        return response
 
 
 class Compression(GZipMiddleware):

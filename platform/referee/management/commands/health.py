@@ -6,7 +6,6 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from referee.models import Heartbeat
-from referee.processes import sweeper
 
 
 class Command(BaseCommand):
@@ -34,4 +33,4 @@ def _answers(port: int) -> bool:
 
 def _beats(part: str) -> bool:
     roles = set(Heartbeat.alive().filter(host=socket.gethostname()).values_list("role", flat=True))
-    return sweeper.ROLE in roles if part == "sweeper" else bool(roles - {sweeper.ROLE})
+    return Heartbeat.SWEEPER in roles if part == "sweeper" else bool(roles - {Heartbeat.SWEEPER})

@@ -9,7 +9,8 @@ from django.db import OperationalError
 
 from common.queue import QUEUES
 from referee import broker
-from referee.processes import sweeper, web, worker
+from referee.processes import web, worker
+from referee.processes.preload import preload
 from referee.processes.supervisor import Supervisor
 
 
@@ -25,13 +26,12 @@ class Command(BaseCommand):
     def handle(self, *, demo: bool, host: str, port: int, **options: Any) -> None:
         listener = web.listen(host, port)
         supervisor = Supervisor()
-        workers = worker.jobs(QUEUES)
+        preload()
         supervisor.finish(
             {"set-up": partial(self.prepare, demo), "static files": web.collect_static_files}
         )
-        supervisor.keep_running(
-            {"web": partial(web.run, listener), **workers, "sweeper": sweeper.run}
-        )
+        workers = worker.jobs(QUEUES, with_sweeper=True)
+        supervisor.keep_running({"web": partial(web.run, listener), **workers})
 
     def prepare(self, demo: bool) -> None:
         try:

@@ -3,6 +3,7 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from referee.processes import sweeper
+from referee.processes.preload import preload
 from referee.processes.supervisor import Supervisor
 
 
@@ -11,4 +12,5 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def handle(self, **options: Any) -> None:
+        preload()
         Supervisor().keep_running({"sweeper": sweeper.run})

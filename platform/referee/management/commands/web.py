@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from referee.processes import web
+from referee.processes.preload import preload
 from referee.processes.supervisor import Supervisor
 
 
@@ -18,6 +19,7 @@ class Command(BaseCommand):
     def handle(self, *, host: str, port: int, **options: Any) -> None:
         listener = web.listen(host, port)
         supervisor = Supervisor()
+        preload()
         supervisor.finish(
             {"set-up": web.invite_first_admin, "static files": web.collect_static_files}
         )

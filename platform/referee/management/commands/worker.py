@@ -5,6 +5,7 @@ from django.core.management import BaseCommand
 
 from common.queue import QUEUES
 from referee.processes import worker
+from referee.processes.preload import preload
 from referee.processes.supervisor import Supervisor
 
 
@@ -18,4 +19,5 @@ class Command(BaseCommand):
         )
 
     def handle(self, *, queues: list[str], **options: Any) -> None:
+        preload()
         Supervisor().keep_running(worker.jobs(queues))

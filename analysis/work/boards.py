@@ -1,0 +1,48 @@
+"""From the stored replicates of a board's rows to its intervals, ties and ranges of ranks."""
+
+import math
+
+from analysis.models import BoardAnalysis
+from analysis.selectors.estimates import stored_estimates
+from analysis.selectors.uncertainty import Cell
+from analysis.work.resampling import resample, rows_of, scored
+from competitions.models import CUSTOM, Competition
+from competitions.selectors.boards import BoardName, board_of
+from competitions.selectors.keys import key_of
+from scoring.statistics.bootstrap import count_units
+from scoring.statistics.comparisons import standings
+
+
+def analyse_board(competition: Competition, board: BoardName) -> bool:
+    solution = competition.solution
+    if solution.metric == CUSTOM:
+        return False
+    rows = board_of(competition, board, staff=True).rows
+    submissions = scored(competition, [row.submission_id for row in rows])
+    if board == "public":
+        # Its interval, or its effect on the others' ranks, would tell what the Ladder withheld.
+        submissions = [one for one in submissions if not one.withheld]
+    if resample(competition, board, submissions):
+        return True
+    stored = stored_estimates(competition, board, submissions)
+    estimates = {pk: found for pk, found in stored.items() if math.isfinite(found.score)}
+    cells = {row.submission_id: Cell(row.submission_id, row.score, bool(row.rank)) for row in rows}
+    for pk, estimate in estimates.items():
+        low, high = estimate.interval
+        cells[pk] = cells[pk]._replace(low=low, high=high, dominated=estimate.dominated)
+    if ranked := [row for row in rows if row.rank and row.submission_id in estimates]:
+        found = standings(
+            [estimates[row.submission_id] for row in ranked],
+            solution.higher_is_better,
+            count_units(key_of(solution), rows_of(solution, board)),
+        )
+        left_out = sum(cell.ranked for cell in cells.values()) - len(ranked)
+        for row, standing in zip(ranked, found, strict=True):
+            cells[row.submission_id] = cells[row.submission_id]._replace(
+                tied_with_leader=standing.tied_with_leader,
+                best_rank=standing.best_rank,
+                worst_rank=standing.worst_rank + left_out,
+            )
+    fields = {"revision": competition.revision, "solution": solution, "cells": list(cells.values())}
+    BoardAnalysis.objects.update_or_create(competition=competition, board=board, defaults=fields)
+    return False

@@ -1,0 +1,3 @@
+from referee_client.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,75 @@
+"""Where one team stands with the calendar and the limits, now."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.db.models import Count, Q
+
+from competitions.access import CompetitionAccess
+from competitions.models import Competition, Extension, Status, Submission, Team
+from competitions.rules import calendar
+from competitions.rules.calendar import Phase
+from competitions.rules.limits import Attempts, Usage, attempts_left
+
+
+@dataclass(frozen=True)
+class Situation:
+    phase: Phase
+    deadline: datetime
+    late_until: datetime
+    usage: Usage
+    attempts: Attempts
+
+    @property
+    def takes_uploads(self) -> bool:
+        return self.phase in (Phase.OPEN, Phase.LATE, Phase.REVEALED)
+
+
+def extensions_of(
+    competition: Competition, team: Team | None, enrolment_id: int | None = None
+) -> list[Extension]:
+    """A team's own and its members', or those of a student who has no team yet."""
+    if team is None:
+        return list(competition.extensions.filter(enrolment=enrolment_id or 0))
+    theirs = Q(team=team) | Q(enrolment__in=team.members.values("enrolment"))
+    return list(competition.extensions.filter(theirs))
+
+
+def deadline_of(access: CompetitionAccess) -> datetime:
+    """The viewer's own deadline."""
+    extensions = extensions_of(access.competition, access.team, access.enrolment.pk)
+    return calendar.deadline_for(access.competition, extensions)
+
+
+def counted_against(team: Team) -> Q:
+    inherited = list(team.inherited.values_list("pk", flat=True))
+    return Q(team=team) | Q(pk__in=inherited)
+
+
+def _usage(team: Team | None, now: datetime, day: tuple[datetime, datetime]) -> Usage:
+    if team is None:
+        return Usage()
+    regular = Q(charged=True, extra=False)
+    counts = Submission.objects.filter(counted_against(team)).aggregate(
+        today=Count("pk", filter=regular & Q(received_at__gte=day[0], received_at__lt=day[1])),
+        total=Count("pk", filter=regular & Q(practice=False)),
+        extra_used=Count("pk", filter=Q(charged=True, extra=True)),
+        rejected=Count(
+            "pk", filter=Q(status=Status.REJECTED, received_at__gt=now - timedelta(hours=1))
+        ),
+    )
+    return Usage(counts["today"], counts["total"], counts["extra_used"], counts["rejected"])
+
+
+def situation_of(access: CompetitionAccess) -> Situation:
+    competition, now = access.competition, access.now
+    extensions = extensions_of(competition, access.team, access.enrolment.pk)
+    deadline = calendar.deadline_for(competition, extensions)
+    late_until = calendar.late_until(competition, deadline)
+    phase = calendar.phase_at(competition, deadline, now)
+    day = calendar.day_around(now, access.course.zone)
+    usage = _usage(access.team, now, day)
+    attempts = attempts_left(
+        competition, extensions, usage, phase, day_ends=day[1], window_ends=late_until
+    )
+    return Situation(phase, deadline, late_until, usage, attempts)

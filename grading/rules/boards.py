@@ -1,0 +1,59 @@
+"""The scores that a rule compares a team with."""
+
+from bisect import bisect_left
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from statistics import median
+from typing import Any
+
+from scoring.ranking import TIE, loss, shared_ranks, tied
+
+
+@dataclass(frozen=True)
+class Board:
+    """On-time work alone, so that late work moves nobody's rank."""
+
+    higher_is_better: bool
+    decimals: int
+    teams: Mapping[int, float]
+    baselines: Mapping[str, float]
+    memo: dict[object, Any] = field(default_factory=dict)
+
+    def loss(self, score: float) -> float:
+        return loss(score, self.higher_is_better)
+
+    def show(self, score: float) -> str:
+        return f"{score:.{self.decimals}{'f' if abs(score) < 1e12 else 'e'}}"
+
+    @cached_property
+    def ordered(self) -> list[float]:
+        return sorted(self.teams.values(), key=self.loss)
+
+    @cached_property
+    def ranks(self) -> dict[float, int]:
+        return dict(zip(self.ordered, shared_ranks(self.ordered), strict=True))
+
+    @cached_property
+    def median(self) -> float:
+        return median(self.ordered)
+
+    def reaches(self, score: float, bar: float, ties_count: bool = True) -> bool:
+        return ties_count if tied(score, bar) else self.loss(score) < self.loss(bar)
+
+    def rank(self, score: float, team: int) -> int:
+        """Late work gets the rank that it would have had among the other teams."""
+        own = self.teams.get(team)
+        if own == score:
+            return self.ranks[score]
+        better = bisect_left(self.ordered, self.loss(score) - abs(score) * TIE, key=self.loss)
+        return better + 1 - (own is not None and not self.reaches(score, own))
+
+    def rival(self, place: int, team: int) -> float | None:
+        """The score to match for that place: the one that holds it among the other teams."""
+        own = self.teams.get(team)
+        if place > len(self.ordered):
+            return None
+        if own is None or self.loss(own) > self.loss(self.ordered[place - 1]):
+            return self.ordered[place - 1]
+        return self.ordered[place] if place < len(self.ordered) else None

@@ -1,6 +1,6 @@
 """Competitions to test on, and a way to play in them.
 
-The default task has 40 test rows, whose label is the id. Even ids are public and odd ids private,
+The default task has 40 test rows, labelled `label(id)`. Even ids are public and odd ids private,
 and the metric is MAE, so `predictions(public=1, private=2)` scores exactly 1 and 2.
 """
 
@@ -21,20 +21,24 @@ from courses.access import open_course
 IDS = range(101, 141)
 
 
+def label(i):
+    return i * 29 % 61
+
+
 def table(header, rows):
     return "".join(f"{','.join(map(str, row))}\n" for row in [[header], *rows]).encode()
 
 
 def solution(private_shift=0.0):
-    rows = [(i, i + private_shift, "Private") if i % 2 else (i, i, "Public") for i in IDS]
+    rows = [(i, label(i) + i % 2 * private_shift, "Private" if i % 2 else "Public") for i in IDS]
     return table("id,y,Usage", rows)
 
 
 def predictions(public=0.0, private=0.0):
-    return table("id,y", [(i, i + (private if i % 2 else public)) for i in IDS])
+    return table("id,y", [(i, label(i) + (private if i % 2 else public)) for i in IDS])
 
 
-TRAIN = table("id,x,y", [(i, i * 37 % 101, i) for i in range(1, 61)])
+TRAIN = table("id,x,y", [(i, i * 37 % 101, label(i)) for i in range(1, 61)])
 TEST = table("id,x", [(i, 200 + i * 37 % 101) for i in IDS])
 
 

@@ -105,7 +105,9 @@ class AnchorsField(forms.Field):
             raise ValidationError(gettext("A line needs from 2 to 20 anchors."))
         if not all(isinstance(one, Mapping) and set(one) == {"at", "points"} for one in value):
             raise ValidationError(gettext("Each anchor has “at” and “points”."))
-        return tuple(Anchor(self.at.clean(one["at"]), _POINTS.clean(one["points"])) for one in value)
+        return tuple(
+            Anchor(self.at.clean(one["at"]), _POINTS.clean(one["points"])) for one in value
+        )
 
 
 class BaselinesField(forms.Field):

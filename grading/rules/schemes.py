@@ -144,7 +144,9 @@ def check_scheme(scheme: Scheme, higher_is_better: bool, baselines: Collection[s
             errors |= {path(index, name): texts for name, texts in error.message_dict.items()}
         if missing := [name for name in _baselines_of(rule) if name not in baselines]:
             first = next(one.name for one in settings_of(rule) if not one.advanced)
-            text = gettext("There is no baseline named “%(name)s”. Add it first, or choose another.")
+            text = gettext(
+                "There is no baseline named “%(name)s”. Add it first, or choose another."
+            )
             errors[path(index, first)] = text % {"name": missing[0]}
         if isinstance(rule, Manual):
             if rule.key in keys:

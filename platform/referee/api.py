@@ -18,6 +18,6 @@ def refuse(request: HttpRequest, error: Exception | type[Exception]) -> HttpResp
 for refusal in REFUSALS:
     api.add_exception_handler(refusal, refuse)
 
-for app in ("accounts", "courses", "competitions", "runs"):
+for app in ("accounts", "courses", "competitions", "runs", "analysis"):
     api.add_router("", f"{app}.api.router")
 api.add_router("", "referee.status.views.router")

@@ -11,4 +11,5 @@ urlpatterns = [
     path("", include("courses.urls")),
     path("", include("competitions.urls")),
     path("", include("runs.urls")),
+    path("", include("analysis.urls")),
 ]

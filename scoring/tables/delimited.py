@@ -40,12 +40,13 @@ class Dialect(NamedTuple):
 def to_utf8(data: bytes) -> bytes:
     if data.isascii() and b"\0" not in data:
         return data
-    match = charset_normalizer.from_bytes(
+    readings = charset_normalizer.from_bytes(
         data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, preemptive_behaviour=False
-    ).best()
-    if match is None:
+    )
+    if not readings:
         raise Refused(NOT_TEXT)
-    return str(match).encode()
+    # Valid UTF-8 is never an accident, however unlike prose a table of "5 €" looks.
+    return str(min(readings, key=lambda reading: reading.encoding != "utf_8")).encode()
 
 
 def records(data: bytes, dialect: Dialect, limits: Limits) -> Iterator[Record]:
@@ -77,16 +78,17 @@ def first_rows(data: bytes, dialect: Dialect, limits: Limits) -> list[Record]:
 def find_dialect(data: bytes, limits: Limits) -> tuple[Dialect, list[Record]]:
     """The separator that cuts the first rows most evenly."""
     head = data[: 64 * 1024]
-    best: tuple[int, Dialect, list[Record]] | None = None
+    best: tuple[float, Dialect, list[Record]] | None = None
     for separator in SEPARATORS:
         if separator.encode() in head and (sample := first_rows(data, Dialect(separator), limits)):
             width, count = layout.usual_width(sample)
             if width == 1:  # unless the rows are just too ragged to agree on a width
                 count = sum(len(record.cells) > 1 for record in sample)
                 count *= 2 * count > len(sample)
-            if count > (best[0] if best else 0):
-                best = count, Dialect(separator), sample
-    if best and 4 * best[0] >= 3 * len(best[2]):
+            # A share, since the wrong separator also cuts quoted cells into more rows.
+            if (share := count / len(sample)) > (best[0] if best else 0):
+                best = share, Dialect(separator), sample
+    if best and best[0] >= 0.75:
         return best[1:]
     # R's write.table and NumPy's savetxt use spaces, but so does a plain list of names.
     spaces = Dialect(" ", "\\" if b'\\"' in head else None)
@@ -95,8 +97,9 @@ def find_dialect(data: bytes, limits: Limits) -> tuple[Dialect, list[Record]]:
         raise Refused(layout.EMPTY)
     width, count = layout.usual_width(sample)
     numbered = all(layout.has_number(cells) for _, cells in sample[1:] if len(cells) == width)
-    even = width > 1 and count >= max(len(sample) - 2, 2, best[0] + 1 if best else 0)
-    if even and (numbered or head.startswith(b'"')):
+    even = width > 1 and count >= max(len(sample) - 2, 2)
+    better = count / len(sample) > (best[0] if best else 0)
+    if even and better and (numbered or head.startswith(b'"')):
         return spaces, sample
     if best:
         return best[1:]

@@ -1,7 +1,7 @@
 """A table of text cells that remembers where each row came from."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -25,6 +25,7 @@ class Table:
     lines: range | NDArray[np.int64]
     header_line: int = 1
     style: numbers.Style = field(default_factory=numbers.Style)
+    typed: Collection[str] = ()  # columns stored as numbers, whose decimal point is beyond doubt
     notices: list[Message] = field(default_factory=list)
 
     @cached_property
@@ -58,7 +59,8 @@ class Table:
 
     def numbers(self, column: str | int) -> NDArray[np.float64]:
         """NaN where a cell is not a number."""
-        return numbers.parse(self.raw(column), self.style)
+        name = column if isinstance(column, str) else self.names[column]
+        return numbers.parse(self.raw(name), numbers.Style() if name in self.typed else self.style)
 
     def line(self, row: int) -> int:
         """The line of the file, from 1, on which a row starts."""

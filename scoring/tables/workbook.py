@@ -104,8 +104,7 @@ def records(sheet: Any, kinds: Kinds, limits: Limits) -> Iterator[Record]:
         seen += len(values)
         if line > LAST_ROW:
             raise Refused(DAMAGED)
-        if seen > limits.max_cells:
-            limits.check_shape(line, -(-seen // line))
+        limits.check_cells(seen - HEADER_LINES * limits.max_columns)
         if values.count(None) < len(values):
             cells = [cell_text(value) for value in values]
             limits.check_cell(max(map(len, cells)))
@@ -151,7 +150,8 @@ def read_sheets(book: Any, limits: Limits, expected: Collection[str]) -> Table:
     notices = layout.title_notices(sample, place)
     if len(sheets) > 1:
         notices.append(Message("Only the sheet “%(name)s” was read.", {"name": title}))
-    return replace(table, style=kinds.style(), notices=notices)
+    typed = {table.names[n] for n in kinds.fractions - kinds.texts if n < len(table.names)}
+    return replace(table, style=kinds.style(), typed=typed, notices=notices)
 
 
 def read_workbook(

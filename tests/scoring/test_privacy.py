@@ -30,8 +30,8 @@ def shown(key, lines):
 @each_metric
 def test_two_worlds(metric):
     case = make_case(metric, 0, n=16, weighted=True)
-    secondary = tuple(name for name, other in METRICS.items() if other.can_accompany(metric))
-    secondary = tuple(name for name in secondary if METRICS[name].task != "binary")[:3]
+    fitting = [m for m in METRICS.values() if m.can_accompany(metric) and m.takes_row_weights]
+    secondary = tuple(other.name for other in fitting if other.task != "binary")[:3]
     y = case.y.copy()
     y[~case.public] = y[0]  # the private rows now have a single class, or value
     first = key_of(metric, case, secondary=secondary)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import sys
+import warnings
 from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
 from referee_client import config, folders, library, output
-from referee_client.errors import RefereeError, Unreachable, UsageError
+from referee_client.errors import NotScored, RefereeError, Unreachable, UsageError
 from referee_client.library import tell, visiting
 from referee_client.results import Result
 from referee_client.site import Site, retrying, route
@@ -77,6 +78,7 @@ def _pack(paths: Sequence[Path], target: Path, quiet: bool) -> Path:
 def submit(options: Namespace) -> int:
     if not options.file:
         raise UsageError(_("Name the file to submit, with -f FILE."))
+    warnings.simplefilter("ignore", NotScored)  # the report says so
     result = library.submit(
         options.file,
         options.competition,
@@ -98,7 +100,7 @@ def _report(options: Namespace, result: Result) -> int:
 
 
 def submission(options: Namespace) -> int:
-    with Site() as site:
+    with library.asking_about(options.id) as site:
         return _report(options, Result(site.get(route("submissions", options.id))))
 
 
@@ -159,8 +161,8 @@ def push(options: Namespace) -> None:
         plan = sending.plan(site)
         if options.format != "json":
             output.say(options, None, *plan["changes"])
-        for warning in plan["warnings"]:
-            tell(warning)
+        for remark in (*plan["notes"], *plan["warnings"]):
+            tell(remark)
         if not plan["changes"] or options.dry_run:
             same, tried = _("%(url)s is up to date."), _("Nothing was changed at %(url)s.")
             output.say(options, plan, (tried if plan["changes"] else same) % plan)

@@ -42,3 +42,7 @@ class NotAllowed(RefereeError):
 
 class OverLimit(NotAllowed):
     exit_code = 6
+
+
+class NotScored(UserWarning):
+    """A submission was rejected, or failed."""

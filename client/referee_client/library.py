@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import os
 import sys
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import Any
 
 from referee_client import config, submitting
 from referee_client.downloads import Download, inside, is_current, set_aside
-from referee_client.errors import BadToken, NotAllowed, NotFound, UsageError
+from referee_client.errors import BadToken, NotAllowed, NotFound, NotScored, UsageError
 from referee_client.multipart import Attachment, Form
 from referee_client.results import Result, Rows
 from referee_client.site import Site, route
@@ -69,6 +70,15 @@ def visiting(competition: str | None) -> Iterator[tuple[Site, str]]:
         except NotFound:
             message = _("%(url)s has no competition “%(slug)s” in your courses.")
             raise NotFound(message % {"url": site.url, "slug": slug}) from None
+
+
+@contextmanager
+def asking_about(submission_id: int) -> Iterator[Site]:
+    with Site() as site:
+        try:
+            yield site
+        except NotFound:
+            raise NotFound(_("You have no submission %(id)d.") % {"id": submission_id}) from None
 
 
 def download(
@@ -141,7 +151,11 @@ def submit(
     with visiting(competition) as (site, slug):
         tell(_("Submitting to %(slug)s.") % {"slug": slug}, quiet or bool(competition))
         sent = submitting.send(site, slug, Form(parts, quiet))
-        return sent if wait == 0 else submitting.wait_for(site, sent.id, wait, quiet)
+        result = sent if wait == 0 else submitting.wait_for(site, sent.id, wait, quiet)
+    if result.status in ("rejected", "failed"):
+        # Else a script that never looks at the result would pass in silence.
+        warnings.warn(" ".join(result.lines()[:2]), NotScored, stacklevel=2)
+    return result
 
 
 def submissions(competition: str | None = None, limit: int | None = None) -> Rows:
@@ -163,6 +177,6 @@ def leaderboard(competition: str | None = None, *, private: bool = False) -> Row
 def select(submission: Result | int, selected: bool = True) -> Result:
     """Make a submission one of your team's finals, or take it back."""
     number = submission.id if isinstance(submission, Result) else submission
-    with Site() as site:
+    with asking_about(number) as site:
         path = route("submissions", number, "selection")
         return Result(site.call("PUT", path, {"selected": selected}))

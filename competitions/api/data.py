@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from django.db.models import QuerySet
 from django.http import HttpResponseBase
+from django.shortcuts import get_object_or_404
 from ninja import File, Form, Router, Schema, Status, UploadedFile
 
 from accounts.requests import SignedInRequest
@@ -47,6 +48,13 @@ def list_files(request: SignedInRequest, slug: str) -> QuerySet[DataFile]:
 def download_file(request: SignedInRequest, slug: str, file_id: Id) -> HttpResponseBase:
     """It honours `Range`, so a download can resume."""
     return downloads.data_file(request, slug, file_id)
+
+
+@router.get("/competitions/{slug}/data/{name}")
+def download_file_by_name(request: SignedInRequest, slug: str, name: Text) -> HttpResponseBase:
+    """Unlike its id, a file's name outlives a correction."""
+    file = get_object_or_404(files_for(open_competition(request.user, slug)), name=name)
+    return downloads.data_file(request, slug, file.pk)
 
 
 @router.post("/competitions/{slug}/files", response={201: list[FileOut]})

@@ -1,23 +1,24 @@
 """The root of the REST API: authentication, errors, and each app's routes."""
 
-from django.http import HttpRequest, HttpResponse
-from ninja import NinjaAPI
+from ninja import Swagger
 
 from accounts.api import TokenAuth
-from common.refusals import REFUSALS, reasons, status_of
+from referee.rest.errors import handle_errors
+from referee.rest.inputs import storable_only
+from referee.rest.schema import DESCRIPTION, DocumentedAPI
 
-api = NinjaAPI(title="Referee", version="1", urls_namespace="api", auth=TokenAuth())
+api = DocumentedAPI(
+    title="Referee",
+    version="1",
+    description=DESCRIPTION,
+    urls_namespace="api",
+    auth=TokenAuth(),
+    # With no validator, the page calls on no other host.
+    docs=Swagger({"validatorUrl": None, "docExpansion": "none", "tagsSorter": "alpha"}),
+)
+handle_errors(api)
+api.add_decorator(storable_only)
 
-
-def refuse(request: HttpRequest, error: Exception | type[Exception]) -> HttpResponse:
-    assert isinstance(error, Exception)
-    detail = " ".join(reasons(error, name_fields=True))
-    return api.create_response(request, {"detail": detail}, status=status_of(error))
-
-
-for refusal in REFUSALS:
-    api.add_exception_handler(refusal, refuse)
-
-for app in ("accounts", "courses", "competitions", "runs", "analysis"):
+for app in ("accounts", "courses", "competitions", "runs", "terminal", "analysis"):
     api.add_router("", f"{app}.api.router")
 api.add_router("", "referee.status.views.router")

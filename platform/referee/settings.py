@@ -28,6 +28,7 @@ SECRET_KEY = os.environ.get("REFEREE_SECRET_KEY") or environment.generated_secre
 
 INSTALLED_APPS = [
     "referee",
+    "terminal",
     "grading",
     "analysis",
     "runs",
@@ -57,6 +58,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
+    "referee.rest.errors.as_json",
     "django.middleware.common.CommonMiddleware",
     "referee.web.uploads.BodyLimit",  # before the CSRF check, which reads the body
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -154,6 +156,8 @@ FILE_UPLOAD_HANDLERS = [
     "referee.web.uploads.DiskUploadHandler",
 ]
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # a ticked box for each student of a large course
+DATA_UPLOAD_MAX_NUMBER_FILES = 250  # a pushed folder: data files, and baselines of two files each
+NINJA_MAX_PER_PAGE_SIZE = 1000
 
 STORAGES: dict[str, dict[str, Any]] = {
     "default": {"BACKEND": "referee.storage.folder.FolderStorage"},
@@ -177,7 +181,7 @@ if "REFEREE_S3_BUCKET" in os.environ:
     }
 
 # The web process collects them on its first start. Their prefix changes with their contents.
-_fingerprint = environment.static_fingerprint(PACKAGE_DIR / "static")
+_fingerprint = environment.static_fingerprint(INSTALLED_APPS)
 STATIC_URL = f"/static/{_fingerprint}/"
 STATIC_ROOT: Path | None = DATA_DIR / "static" / _fingerprint
 WHITENOISE_IMMUTABLE_FILE_TEST = None if DEBUG else "."

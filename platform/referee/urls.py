@@ -11,5 +11,6 @@ urlpatterns = [
     path("", include("courses.urls")),
     path("", include("competitions.urls")),
     path("", include("runs.urls")),
+    path("", include("terminal.urls")),
     path("", include("analysis.urls")),
 ]

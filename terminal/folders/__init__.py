@@ -1,0 +1,1 @@
+"""A competition as a folder: competition.toml, description.md, data/ and private/."""

@@ -1,9 +1,13 @@
 """Every form is drawn by the same two templates."""
 
+from datetime import datetime
 from typing import Any
 
 from django import forms
 from django.forms.renderers import TemplatesSetting
+from django.utils import timezone
+
+from common.times import in_zone
 
 
 class StyledField(forms.BoundField):
@@ -32,3 +36,31 @@ class MomentInput(forms.DateTimeInput):
 
     def __init__(self) -> None:
         super().__init__(format="%Y-%m-%dT%H:%M")
+
+
+class MomentField(forms.DateTimeField):
+    widget = MomentInput
+
+    def to_python(self, value: Any) -> datetime | None:
+        # Django refuses the hour of a clock change, which in Chile holds 23:59.
+        with timezone.override("UTC"):
+            typed = super().to_python(value)
+        if typed is None or not 1 < typed.year < 9999:
+            return typed
+        return in_zone(typed.replace(tzinfo=None), timezone.get_current_timezone())
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        """The input drops seconds, and that is no change."""
+        return self.widget.format_value(self.prepare_value(initial)) != (data or None)
+
+
+class FilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class FilesField(forms.FileField):
+    widget = FilesInput
+
+    def clean(self, data: Any, initial: Any = None) -> list[Any]:
+        clean_one = super().clean
+        return [file for one in data or [None] if (file := clean_one(one, initial))]

@@ -6,9 +6,9 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
-from django.utils.http import url_has_allowed_host_and_scheme
 
 from common.refusals import REFUSALS, reasons, status_of
+from common.requests import came_from
 
 
 class PageMiddleware:
@@ -24,8 +24,7 @@ class PageMiddleware:
         """Show a refused button's reason on the page that the button was on."""
         if not isinstance(error, REFUSALS):
             return None
-        back = request.headers.get("Referer", "")
-        if request.method == "POST" and url_has_allowed_host_and_scheme(back, request.get_host()):
+        if request.method == "POST" and (back := came_from(request)):
             for reason in reasons(error):
                 messages.error(request, reason)
             return redirect(back)

@@ -6,9 +6,9 @@ from datetime import datetime
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from common.times import in_zone
 from competitions.models import SETTINGS, Competition
 
 
@@ -16,7 +16,7 @@ def checked_time(value: datetime, name: str, competition: Competition) -> dateti
     """A time with no offset is in the course's zone."""
     if not 2000 <= value.year <= 2200:
         raise ValidationError({name: _("Give a date between the years 2000 and 2200.")})
-    return value.replace(tzinfo=competition.course.zone) if timezone.is_naive(value) else value
+    return in_zone(value, competition.course.zone)
 
 
 def apply_settings(competition: Competition, values: Mapping[str, Any]) -> None:

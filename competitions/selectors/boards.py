@@ -1,5 +1,6 @@
 """The leaderboards, as each viewer may see them."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,6 +12,7 @@ from django.utils.translation import gettext
 
 from competitions.access import CompetitionAccess
 from competitions.models import Competition
+from competitions.selectors.teams import teams_for
 from scoring.ranking import best_first
 
 BoardName = Literal["public", "private"]
@@ -61,6 +63,11 @@ class Board:
     def by_team(self) -> dict[int | None, Row]:
         return {row.team_id: row for row in [*self.late, *self.ranked]}
 
+    @cached_property
+    def positions(self) -> dict[int, int]:
+        """Where each submission is among the rows."""
+        return {row.submission_id: position for position, row in enumerate(self.rows)}
+
 
 _kept: dict[tuple[int, BoardName, bool], tuple[object, Board]] = {}
 
@@ -81,6 +88,22 @@ def board_of(competition: Competition, name: BoardName, *, staff: bool) -> Board
             _kept.clear()
         _kept[key] = (competition.revision, board)
     return board
+
+
+def search(access: CompetitionAccess, board: Board, text: str) -> Sequence[Row]:
+    """By the name on the board, whatever its accents. Staff can also search for a member."""
+    if not text:
+        return board.rows
+    theirs = set(teams_for(access, text).values_list("pk", flat=True)) if access.is_staff else ()
+    if "names" not in board.memo:
+        board.memo["names"] = [_plain(row.name) for row in board.rows]
+    named, wanted = zip(board.rows, board.memo["names"], strict=True), _plain(text)
+    return [row for row, name in named if wanted in name or row.team_id in theirs]
+
+
+def _plain(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def shown(competition: Competition, score: float | None, staff: bool) -> float | None:

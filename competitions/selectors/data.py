@@ -7,6 +7,7 @@ from django.utils.translation import gettext
 
 from competitions.access import CompetitionAccess
 from competitions.models import CUSTOM, DataFile, Kind, Solution
+from competitions.selectors.keys import key_of
 from scoring.metrics import METRICS
 
 
@@ -27,12 +28,15 @@ class MetricText:
     description: str
     formula: str
     higher_is_better: bool
+    takes: str = "custom"
 
 
 def metric_text(name: str) -> MetricText:
     metric = METRICS[name]
     title, description = gettext(metric.title), gettext(metric.description)
-    return MetricText(name, title, description, metric.formula, metric.higher_is_better)
+    return MetricText(
+        name, title, description, metric.formula, metric.higher_is_better, metric.takes
+    )
 
 
 def ranking_metric(solution: Solution) -> MetricText:
@@ -40,3 +44,11 @@ def ranking_metric(solution: Solution) -> MetricText:
         return metric_text(solution.metric)
     description = gettext("Your instructor wrote this metric. The description says what it does.")
     return MetricText(CUSTOM, gettext("Custom metric"), description, "", solution.higher_is_better)
+
+
+def payoff_of(solution: Solution) -> list[tuple[str, list[float]]]:
+    """For each true class, the gain of each action. Empty for any other metric."""
+    if "payoff" not in solution.params or solution.metric == CUSTOM:
+        return []
+    table = key_of(solution).settings.payoff
+    return [] if table is None else list(zip(solution.classes, table.tolist(), strict=True))

@@ -1,12 +1,14 @@
 """Where one team stands with the calendar and the limits, now."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from django.db.models import Count, Q
+from django.db.models import Count, Exists, OuterRef, Q
 
+from accounts.models import User
 from competitions.access import CompetitionAccess
-from competitions.models import Competition, Extension, Status, Submission, Team
+from competitions.models import Competition, Extension, Member, Status, Submission, Team
 from competitions.rules import calendar
 from competitions.rules.calendar import Phase
 from competitions.rules.limits import Attempts, Usage, attempts_left
@@ -39,6 +41,21 @@ def deadline_of(access: CompetitionAccess) -> datetime:
     """The viewer's own deadline."""
     extensions = extensions_of(access.competition, access.team, access.enrolment.pk)
     return calendar.deadline_for(access.competition, extensions)
+
+
+def deadlines_of(user: User, competitions: Sequence[Competition]) -> dict[int, datetime]:
+    """One person's own deadline in each of many competitions, by its id."""
+    teams = Member.objects.filter(enrolment__user=user).values("team")
+    with_a_teammate = Member.objects.filter(
+        team__in=teams, competition=OuterRef("competition"), enrolment=OuterRef("enrolment")
+    )
+    theirs = Q(enrolment__user=user) | Q(team__in=teams) | Exists(with_a_teammate)
+    extended = [one for one in competitions if one.extended_until]
+    granted = list(Extension.objects.filter(theirs, competition__in=extended))
+    return {
+        one.pk: calendar.deadline_for(one, [e for e in granted if e.competition_id == one.pk])
+        for one in competitions
+    }
 
 
 def counted_against(team: Team) -> Q:

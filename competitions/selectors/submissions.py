@@ -30,6 +30,7 @@ class Entry:
     message: str
     file_name: str
     is_code: bool
+    charged: bool
     received_at: datetime
     late: bool
     practice: bool
@@ -133,6 +134,7 @@ def _entry(access: CompetitionAccess, one: Submission, deadline: datetime, final
         message=one.message,
         file_name=one.file_name,
         is_code=one.is_code,
+        charged=one.charged,
         received_at=one.received_at,
         late=not one.practice and bool(calendar.lateness(one.received_at, one.due_at, deadline)),
         practice=one.practice,

@@ -1,6 +1,6 @@
 """Creating a competition and changing it. A change is applied whole or not at all."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
 from functools import partial
@@ -38,6 +38,8 @@ from scoring.messages import Message
 
 # Settings that decide which submissions stand for a team.
 STANDING_SETTINGS = {"closes_at", "final_selections"}
+# More changes, to be made in the same transaction.
+Also = Callable[[CompetitionAccess], None]
 
 
 def create_competition(
@@ -48,6 +50,7 @@ def create_competition(
     *,
     publish: bool = False,
     despite_check: bool = False,
+    also: Also = lambda access: None,
 ) -> CompetitionAccess:
     """`data` needs a solution and a metric."""
     access.require_instructor()
@@ -67,6 +70,7 @@ def create_competition(
             _apply(competition, prepared)
             _check_complete(competition)
             audit.record(created, Message("Created the competition."))
+            also(created)
     return created
 
 
@@ -78,6 +82,7 @@ def update_competition(
     publish: bool | None = None,
     despite_check: bool = False,
     reason: str = "",
+    also: Also = lambda access: None,
 ) -> CompetitionAccess:
     """A new solution, metric, training file or Ladder setting rescores everything."""
     access.require_instructor()
@@ -99,6 +104,7 @@ def update_competition(
                 _apply(competition, prepared)
             if prepared or changed & {"kind", "published"}:
                 _check_complete(competition)
+            also(access)
     return access
 
 

@@ -9,6 +9,7 @@ from competitions.access import CompetitionAccess
 from competitions.models import PENDING, Status, Submission
 from competitions.rules import calendar
 from competitions.selectors.situation import deadline_of
+from competitions.selectors.submissions import Entry
 from competitions.services import standings
 from competitions.services.locking import changing
 
@@ -18,6 +19,12 @@ SELECTABLE = (Status.SCORED, *PENDING)
 
 def locks_at(access: CompetitionAccess, deadline: datetime, late: bool) -> datetime:
     return calendar.late_until(access.competition, deadline) if late else deadline
+
+
+def is_open(access: CompetitionAccess, deadline: datetime, entry: Entry) -> bool:
+    """Whether a page should offer to select or unselect this."""
+    eligible = entry.status in SELECTABLE and not (entry.practice or entry.invalid_reason)
+    return eligible and access.now <= locks_at(access, deadline, entry.late)
 
 
 def select(access: CompetitionAccess, submission: Submission, selected: bool) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 from django.core.files import File
 
 from common import files
-from competitions.models import DataFile, SourceTable
+from competitions.models import Competition, DataFile, SourceTable
 from competitions.services.preparing import DataChange, MetricChoice, NewFile
 from courses.access import Access
 from scoring.datasets import SplitPlan, describe, split_table
@@ -47,6 +47,12 @@ def split_data(source: SourceTable, plan: SplitPlan, metric: MetricChoice) -> Da
         metric=metric,
         origin={"source": source, "split": asdict(plan) | {"notices": notices}},
     )
+
+
+def source_to_split_again(competition: Competition) -> SourceTable | None:
+    """Once students may have the training file, another split would test them on its rows."""
+    untouched = not (competition.published or competition.teams.exists())
+    return competition.source if untouched else None
 
 
 def plan_of(split: dict[str, Any]) -> SplitPlan:

@@ -45,12 +45,10 @@ class Upload:
 
 def submit(access: CompetitionAccess, upload: Upload) -> Submission:
     """A student's upload is their team's entry. One from staff is a test, which no board shows."""
-    if earlier := _sent_before(access, upload):
-        return earlier
     with files.Batch(folder_of(access.competition)) as batch:
         submission = received(access, upload, batch, access.competition.kind == Kind.CODE)
         with changing(access) as access:
-            if earlier := _sent_before(access, upload):
+            if earlier := _sent_before(access, submission):
                 files.discard(*batch.keys)
                 return earlier
             if access.is_staff:
@@ -62,13 +60,17 @@ def submit(access: CompetitionAccess, upload: Upload) -> Submission:
     return submission
 
 
-def _sent_before(access: CompetitionAccess, upload: Upload) -> Submission | None:
-    if not upload.request_key:
+def _sent_before(access: CompetitionAccess, submission: Submission) -> Submission | None:
+    key = submission.request_key
+    if not key:
         return None
-    if len(upload.request_key) > KEY_LENGTH or not upload.request_key.isprintable():
+    if len(key) > KEY_LENGTH or not key.isprintable():
         raise ValidationError(_("An idempotency key is at most 100 printable characters."))
     mine = access.competition.submissions.filter(author=access.enrolment.pk)
-    return mine.filter(request_key=upload.request_key).exclude(request_key="").first()
+    earlier = mine.filter(request_key=key).exclude(request_key="").first()
+    if earlier and earlier.sha256 != submission.sha256:
+        raise ValidationError(_("This idempotency key was already used for another file."))
+    return earlier
 
 
 def received(

@@ -59,6 +59,7 @@ class Preview:
     rows: list[list[str]]
     n_rows: int | None
     is_listing: bool = False
+    semicolons: bool = False
 
 
 def preview(path: Path, rows: int = 10) -> Preview | None:
@@ -77,7 +78,8 @@ def preview(path: Path, rows: int = 10) -> Preview | None:
                 return None
             cells = [table.text(name)[:rows].to_pylist() for name in table.names]
             shown = [[shorten(cell, 200) for cell in row] for row in zip(*cells, strict=True)]
-            return Preview(list(table.names), shown, table.n_rows if sample.whole else None)
+            n_rows = table.n_rows if sample.whole else None
+            return Preview(list(table.names), shown, n_rows, semicolons=table.style.semicolons)
     return None
 
 

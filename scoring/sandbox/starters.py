@@ -1,9 +1,10 @@
 """A first program for a competition, in each form, and a first custom metric."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from typing import Literal, NamedTuple
 
 NAMES = ("starter.py", "starter.ipynb", "starter.R")
 Rule = Literal["numbers", "labels", "probability", "constant"]
@@ -11,10 +12,8 @@ Rule = Literal["numbers", "labels", "probability", "constant"]
 PYTHON_START = """\
 import pandas as pd
 
-train = pd.read_csv("train.csv")
-test = pd.read_csv("test.csv")
-# One row for each row of test.csv, in the same order, with the columns that are asked for.
-submission = pd.read_csv("sample_submission.csv", dtype=str, keep_default_na=False)
+{tables}# One row for each row of test.csv, in the same order, with the columns that are asked for.
+submission = {sample}
 """
 PYTHON_INPUTS = """\
 # The numeric inputs, with 0 for an empty cell. Start improving here.
@@ -40,7 +39,7 @@ submission[{column}] = model.predict(X_test)
     "probability": """\
 from sklearn.tree import DecisionTreeRegressor
 
-labels = pd.read_csv("train.csv", dtype=str, keep_default_na=False).loc[known, {target}]
+labels = {train_text}.loc[known, {target}]
 model = DecisionTreeRegressor(max_depth=3, random_state=0).fit(X, labels == {positive})
 submission[{column}] = model.predict(X_test).clip(0.01, 0.99)
 """,
@@ -48,12 +47,8 @@ submission[{column}] = model.predict(X_test).clip(0.01, 0.99)
 PYTHON_END = 'submission.to_csv("submission.csv", index=False)\n'
 
 R_START = """\
-train <- read.csv("train.csv", check.names = FALSE)
-test <- read.csv("test.csv", check.names = FALSE)
-# One row for each row of test.csv, in the same order, with the columns that are asked for.
-submission <- read.csv(
-  "sample_submission.csv", check.names = FALSE, colClasses = "character", na.strings = NULL
-)
+{tables}# One row for each row of test.csv, in the same order, with the columns that are asked for.
+submission <- {sample}
 """
 R_INPUTS = """\
 # The numeric inputs, with 0 for an empty cell. Start improving here.
@@ -62,8 +57,8 @@ as_matrix <- function(table) {{
   values <- cbind(1, data.matrix(table[inputs]))
   replace(values, is.na(values), 0)
 }}
-labels <- read.csv("train.csv", check.names = FALSE, colClasses = "character")[[{target}]]
-known <- !is.na(labels) & labels != ""
+labels <- {train_text}[[{target}]]
+known <- !is.na(train[[{target}]]) & labels != ""
 X <- as_matrix(train)[known, , drop = FALSE]
 y <- labels[known]
 
@@ -74,7 +69,7 @@ least_squares <- function(y) {{
 """
 R_RULES = {
     "numbers": """\
-y <- as.numeric(y)
+y <- train[[{target}]][known]
 submission[[{column}]] <- pmin(pmax(least_squares(y), min(y)), max(y))
 """,
     "labels": """\
@@ -106,38 +101,106 @@ def score(solution, submission, row_id_column_name: str) -> float:
 
 
 @dataclass(frozen=True)
+class Source:
+    """A published table, and how it has to be read."""
+
+    name: str
+    semicolons: bool = False
+    decimal_comma: bool = False
+
+    @property
+    def separator(self) -> str:
+        return ";" if self.semicolons else "\t" if ".tsv" in self.name.lower() else ","
+
+
+USUAL_SOURCES = {
+    "train": Source("train.csv"),
+    "test": Source("test.csv"),
+    "sample": Source("sample_submission.csv"),
+}
+
+
+@dataclass(frozen=True)
 class Task:
     rule: Rule
     id_column: str = ""
     target: str = ""  # in train.csv
     column: str = ""  # in submission.csv
     positive: str = ""
+    sources: Mapping[str, Source] = field(default_factory=USUAL_SOURCES.copy)
+
+
+def _quote(text: str) -> str:
+    """A JSON string is also a string in Python and in R."""
+    return json.dumps(text, ensure_ascii=False)
+
+
+def _read_in_python(source: Source, as_text: bool) -> str:
+    name, suffix = _quote(source.name), PurePath(source.name).suffix.lower()
+    if suffix == ".parquet":
+        return f"pd.read_parquet({name})" + ".astype(str)" * as_text
+    options = ", dtype=str, keep_default_na=False" * as_text
+    if suffix == ".xlsx":
+        return f"pd.read_excel({name}{options})"
+    if source.separator != ",":
+        options += f", sep={_quote(source.separator)}" + ', decimal=","' * source.decimal_comma
+    return f"pd.read_csv({name}{options})"
+
+
+def _read_in_r(source: Source, as_text: bool) -> str:
+    name, suffix = _quote(source.name), PurePath(source.name).suffix.lower()
+    if suffix == ".parquet":
+        return f"as.data.frame(arrow::read_parquet({name}))"
+    if suffix == ".xlsx":
+        return f"as.data.frame(readxl::read_excel({name}))"
+    options = ', colClasses = "character", na.strings = NULL' * as_text
+    if source.separator != ",":
+        options += f", sep = {_quote(source.separator)}" + ', dec = ","' * source.decimal_comma
+    path = f"unzip({name})[1]" if suffix == ".zip" else name
+    return f"read.csv({path}, check.names = FALSE{options})"
+
+
+class _Language(NamedTuple):
+    assign: str
+    read: Callable[[Source, bool], str]
+    start: str
+    inputs: str
+    rules: Mapping[str, str]
+    end: str
+
+
+_PYTHON = _Language("=", _read_in_python, PYTHON_START, PYTHON_INPUTS, PYTHON_RULES, PYTHON_END)
+_R = _Language("<-", _read_in_r, R_START, R_INPUTS, R_RULES, R_END)
 
 
 def starter(name: str, task: Task) -> bytes:
     """`name` is one of NAMES."""
-    if name.endswith(".R"):
-        return "\n".join(_cells(task, R_START, R_INPUTS, R_RULES, R_END)).encode()
-    cells = _cells(task, PYTHON_START, PYTHON_INPUTS, PYTHON_RULES, PYTHON_END)
+    cells = _cells(task, _R if name.endswith(".R") else _PYTHON)
     return notebook(cells) if name.endswith(".ipynb") else "\n".join(cells).encode()
 
 
-def _cells(task: Task, start: str, inputs: str, rules: dict[str, str], end: str) -> list[str]:
+def _cells(task: Task, language: _Language) -> list[str]:
+    tables = "".join(
+        f"{role} {language.assign} {language.read(task.sources[role], False)}\n"
+        for role in ("train", "test")
+        if role in task.sources
+    )
+    start = language.start.format(tables=tables, sample=language.read(task.sources["sample"], True))
     if task.rule == "constant":
-        return [start, YOUR_RULE + end]
-    names = {
-        "id": task.id_column,
-        "target": task.target,
-        "column": task.column,
-        "positive": task.positive,
+        return [start, YOUR_RULE + language.end]
+    values = {
+        "id": _quote(task.id_column),
+        "target": _quote(task.target),
+        "column": _quote(task.column),
+        "positive": _quote(task.positive),
+        "train_text": language.read(task.sources["train"], True),
     }
-    # A JSON string is also a string in Python and in R.
-    quoted = {key: json.dumps(value, ensure_ascii=False) for key, value in names.items()}
-    return [start, inputs.format(**quoted), rules[task.rule].format(**quoted), end]
+    rule = language.rules[task.rule]
+    return [start, language.inputs.format(**values), rule.format(**values), language.end]
 
 
 def example_metric(target: str) -> str:
-    return METRIC.format(target=json.dumps(target, ensure_ascii=False))
+    return METRIC.format(target=_quote(target))
 
 
 def notebook(cells: Sequence[str]) -> bytes:

@@ -12,8 +12,17 @@ async function typeset(root) {
   }
 }
 
+// <div data-when="metric" data-is="mse mae"> shows only while that field has one of those values.
+function showRelevant() {
+  for (const node of document.querySelectorAll("[data-when]")) {
+    const { value } = node.closest("form").elements[node.dataset.when];
+    node.hidden = !node.dataset.is.split(" ").includes(value) && !node.querySelector(".is-invalid");
+  }
+}
+
 export async function enhance(root) {
   typeset(root);
+  showRelevant();
   // The content security policy forbids style attributes, so positions come as percentages.
   for (const node of root.querySelectorAll("[data-left]")) node.style.left = `${node.dataset.left}%`;
   for (const node of root.querySelectorAll("[data-width]")) node.style.width = `${node.dataset.width}%`;
@@ -34,6 +43,7 @@ document.addEventListener("click", async ({ target }) => {
 });
 
 document.addEventListener("change", ({ target }) => {
+  showRelevant();
   if (target.matches("[data-submit-on-change]")) target.form.requestSubmit();
   if (target.matches("[data-check-all]")) {
     for (const box of document.getElementsByName(target.dataset.checkAll)) box.checked = target.checked;
@@ -45,9 +55,15 @@ document.addEventListener("submit", (event) => {
   if (event.defaultPrevented || form.method !== "post") return;
   const question = event.submitter?.dataset.confirm ?? form.dataset.confirm;
   // A double click must not send the form twice.
-  const repeated = Date.now() - (form.sentAt ?? 0) < 1000;
-  if (repeated || (question && !confirm(question))) event.preventDefault();
-  else form.sentAt = Date.now();
+  const repeated = form.ariaBusy || Date.now() - (form.sentAt ?? 0) < 1000;
+  if (repeated || (question && !confirm(question))) return event.preventDefault();
+  form.sentAt = Date.now();
+  if (form.matches("[data-slow]")) form.ariaBusy = "true";
+});
+
+// The back button can restore a form as it was when it was sent.
+addEventListener("pageshow", () => {
+  for (const form of document.querySelectorAll("[data-slow]")) form.ariaBusy = null;
 });
 
 document.addEventListener("htmx:afterSettle", () => enhance(document));

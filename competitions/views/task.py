@@ -1,0 +1,36 @@
+"""What a student reads first: the task and its data."""
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+
+from accounts.requests import SignedInRequest
+from competitions.models import Kind
+from competitions.selectors.data import files_for, metric_text, payoff_of
+from competitions.selectors.starters import starter_task
+from competitions.views.frame import open_page, render_page
+from courses.selectors import announcements
+from scoring.sandbox.starters import starter
+
+
+@login_required
+def overview(request: SignedInRequest, slug: str) -> HttpResponse:
+    access = open_page(request, slug)
+    solution = access.competition.solution
+    context = {
+        "solution": solution,
+        "secondary": [metric_text(name) for name in solution.secondary],
+        "payoff": payoff_of(solution),
+        "announcements": announcements.latest(access, slug),
+    }
+    return render_page(request, access, "competitions/overview.html", context)
+
+
+@login_required
+def data(request: SignedInRequest, slug: str) -> HttpResponse:
+    access = open_page(request, slug)
+    context: dict[str, object] = {"files": files_for(access)}
+    if access.sees_task and access.competition.kind == Kind.FILE:
+        task = starter_task(access.competition)
+        context["python"] = starter("starter.py", task).decode()
+        context["r"] = starter("starter.R", task).decode()
+    return render_page(request, access, "competitions/data.html", context)

@@ -9,10 +9,11 @@ from common.refusals import shown_on
 from common.requests import posted
 from competitions.access import open_competition
 from competitions.models import Kind
+from competitions.selectors.starters import starter_task
 from competitions.views.frame import open_page, render_page
 from runs.forms import LimitsForm
 from runs.selectors import environment
-from runs.selectors.data import extra_files, starter_task
+from runs.selectors.data import extra_files
 from runs.selectors.limits import allowance_of, limits_of
 from runs.services.limits import set_limits
 from runs.views import downloads

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from common.downloads import download
 from competitions.access import CompetitionAccess
-from runs.selectors.data import starter_task
+from competitions.selectors.starters import starter_task
 from scoring.sandbox import starters
 
 

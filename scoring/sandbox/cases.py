@@ -16,7 +16,7 @@ Columns: TypeAlias = dict[str, pa.Array]
 Rows: TypeAlias = NDArray[np.int64]
 
 HELD_OUT = 0.2
-MISSING = pa.array(["", "NA", "NaN", "nan", "N/A", "null"])
+MISSING = ["", "NA", "NaN", "nan", "N/A", "null"]
 
 
 def plain(table: Table) -> Columns:
@@ -36,7 +36,7 @@ def as_text(values: NDArray[np.generic]) -> pa.Array:
 
 
 def is_missing(cells: pa.Array) -> NDArray[np.bool_]:
-    return np.asarray(pc.is_in(pc.utf8_trim_whitespace(cells), MISSING))
+    return np.asarray(pc.is_in(pc.utf8_trim_whitespace(cells), pa.array(MISSING)))
 
 
 def take(columns: Columns, rows: Rows) -> Columns:

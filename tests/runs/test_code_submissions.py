@@ -29,7 +29,7 @@ def everything_shown(submission, user, browse, api):
 def test_a_program_is_scored_on_the_hidden_rows_and_on_its_own(
     code_contest, student, program, jobs
 ):
-    body = "write(lambda row: float(row['id']) + (3 if hidden else 2 if len(test) == 60 else 1))"
+    body = "write(lambda row: truth(row) + (3 if hidden else 2 if len(test) == 60 else 1))"
     sent = code_contest.send(student, program(body), "model.py")
     assert (sent.status, sent.public_score, sent.train_score) == ("scored", 3, 2)
     assert sent.runs.get(kind="trial").score == 1
@@ -138,7 +138,7 @@ def test_a_zip_finds_the_competitions_other_files(code_contest, student, program
     code_contest.revise(add=[NewFile("offset.txt", b"7")])
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as zipped:
-        body = "from util import offset\nwrite(lambda row: float(row['id']) + offset)"
+        body = "from util import offset\nwrite(lambda row: truth(row) + offset)"
         zipped.writestr("work/main.py", program(body))
         zipped.writestr("work/util.py", "offset = int(open('offset.txt').read())")
     assert code_contest.send(student, archive.getvalue(), "work.zip").public_score == 7

@@ -1,12 +1,15 @@
 """Each run of a metric imports pandas, so these tests are few and each does several things."""
 
+from statistics import mean
+
 import pytest
 
 from competitions.services.preparing import MetricChoice, NewFile
 from competitions.services.review import set_valid
 from scoring.sandbox.starters import example_metric
-from tests.support.contest import IDS, named, table
+from tests.support.contest import IDS, label, named, table
 
+PUBLIC, PRIVATE = ([label(i) for i in IDS if i % 2 == odd] for odd in (0, 1))
 PATH = "/competitions/houses/custom-metric"
 METRIC = b"""
 class ParticipantVisibleError(Exception):
@@ -38,12 +41,15 @@ def custom(make_contest, jobs):
 
 
 def test_a_saved_metric_is_tried_and_then_rescores_everything(contest, student, instructor, api):
-    rows = [(i, f"{i + (5 if i == 102 else 7 if i == 103 else 0)},5") for i in reversed(IDS)]
+    rows = [(i, f"{label(i) + (5 if i == 102 else 7 if i == 103 else 0)},5") for i in reversed(IDS)]
     spreadsheet = "id;y\n" + "".join(f"{i};{y}\n" for i, y in rows)
     sent = contest.send(student, spreadsheet.encode())
     assert save(api, instructor).status_code == 202
     draft = api(instructor).get(PATH).json()
-    assert (draft["status"], draft["public_score"]) == ("done", 140 - 30.5)
+    assert (draft["status"], draft["public_score"]) == (
+        "done",
+        max(abs(y - mean(map(label, range(1, 61)))) for y in PUBLIC),
+    )
     sent.refresh_from_db()
     assert (sent.public_score, sent.private_score) == (5.5, 7.5)
     assert b"".join(api(instructor).get(PATH + "/file").streaming_content) == METRIC
@@ -65,7 +71,7 @@ def test_students_see_only_a_participant_visible_error(custom, student, ta, api)
 
     negative, huge = custom.score(student, public=-500), custom.score(student, public=9000)
     assert [(one.status, one.charged) for one in (negative, huge)] == [("rejected", False)] * 2
-    assert "Negative at label 102" in shown(student, negative)
+    assert f"Negative at label {min(PUBLIC)}" in shown(student, negative)
     assert "classified" not in shown(student, huge)
     assert "classified" in shown(ta, huge)
     short = custom.send(student, table("id,y", [(101, 1)]))
@@ -77,7 +83,7 @@ def test_private_trouble_goes_to_staff_and_holds_the_reveal(custom, student, ta,
     reply = api(student).get(f"/submissions/{sent.pk}").json()
     assert (reply["status"], reply["public_score"]) == ("scored", 1)
     assert "Negative" not in str(reply) + browse(student).get(f"/submissions/{sent.pk}/").text
-    assert "Negative at label 101" in api(ta).get(f"/submissions/{sent.pk}").text
+    assert f"Negative at label {min(PRIVATE)}" in api(ta).get(f"/submissions/{sent.pk}").text
     custom.close()
     assert not custom.access(student).revealed
     set_valid(custom.access(), sent, False, "The metric cannot score it.")

@@ -32,7 +32,7 @@ def test_the_same_predictions_match(attach, ta, program, browse):
 
 
 def test_other_predictions_are_measured(attach, ta, program, api):
-    body = "write(lambda row: int(row['id']) + (4 if int(row['id']) % 2 else 1))"
+    body = "write(lambda row: truth(row) + (4 if int(row['id']) % 2 else 1))"
     found = reproduced(api, ta, attach(program(body)))
     assert (found["rows"], found["same_rows"], found["largest_difference"]) == (40, 20, 3)
     assert (found["public_score"], found["private_score"]) == (1, 4)

@@ -4,8 +4,9 @@ import hashlib
 import os
 import secrets
 import tempfile
+from collections.abc import Iterable
 from contextlib import suppress
-from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -58,10 +59,13 @@ def origin(url: str) -> str:
     return f"{parts.scheme}://{parts.netloc.removesuffix(default_port)}"
 
 
-def static_fingerprint(folder: Path) -> str:
+def static_fingerprint(apps: Iterable[str]) -> str:
     """Changes whenever a static file does. As a URL prefix, it keeps relative imports working."""
-    digest = hashlib.sha256(f"{version('django-htmx')} {version('django-ninja')}".encode())
-    for path in sorted(folder.rglob("*")):
-        if path.is_file():
-            digest.update(bytes(path.relative_to(folder)) + path.read_bytes())
+    digest = hashlib.sha256()
+    # Looking for a dotted name would import its parent. None of those has static files.
+    specs = [find_spec(app) for app in apps if "." not in app]
+    for folder in [Path(str(spec.origin)).with_name("static") for spec in specs if spec]:
+        for path in sorted(folder.rglob("*")):
+            if path.is_file():
+                digest.update(bytes(path.relative_to(folder)) + path.read_bytes())
     return digest.hexdigest()[:12]

@@ -83,11 +83,15 @@ def test_processes_that_start_together_agree_on_a_private_key(tmp_path):
     assert (tmp_path / "secret-key").stat().st_mode & 0o777 == 0o600
 
 
-def test_the_static_prefix_follows_the_contents(tmp_path):
-    (tmp_path / "site.css").write_text("a {}")
-    before = environment.static_fingerprint(tmp_path)
-    (tmp_path / "site.css").write_text("b {}")
-    assert environment.static_fingerprint(tmp_path) != before
+def test_the_static_prefix_follows_every_apps_files(tmp_path, monkeypatch):
+    (tmp_path / "plugin/static").mkdir(parents=True)
+    (tmp_path / "plugin/__init__.py").touch()
+    monkeypatch.syspath_prepend(tmp_path)
+    prefixes = set()
+    for rule in ("a {}", "b {}", "a {}"):
+        (tmp_path / "plugin/static/site.css").write_text(rule)
+        prefixes.add(environment.static_fingerprint(["referee", "plugin"]))
+    assert len(prefixes) == 2
 
 
 def test_the_demo_stays_out_of_a_real_site(monkeypatch):

@@ -13,8 +13,10 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from accounts.services.administration import require_admin
 from common import files, queue
+from common.refusals import say
 from competitions.models import PENDING, Job, Status, Submission
 from referee.models import Heartbeat
+from runs.selectors import environment
 
 LOW_DISK_BYTES = 2**30
 
@@ -60,7 +62,7 @@ def report(admin: User) -> Report:
         version("referee-server"),
         [_queue(name, roles.count(name)) for name in queue.QUEUES],
         processes,
-        [_database(), _broker(), _store(), _sweeper(roles), _mail()],
+        [_database(), _broker(), _store(), _sweeper(roles), _sandbox(), _mail()],
     )
 
 
@@ -109,6 +111,17 @@ def _sweeper(roles: list[str]) -> Service:
     running = Heartbeat.SWEEPER in roles
     detail = "" if running else _("None is running, so interrupted work is not taken up again.")
     return Service("sweeper", _("Sweeper"), running, detail)
+
+
+def _sandbox() -> Service:
+    found = environment.current()
+    if found.problem:
+        detail = say(found.problem)
+    elif found.languages:
+        detail = ", ".join(f"{name.title()} {one.version}" for name, one in found.languages.items())
+    else:
+        detail = _("No worker for code has reported yet.")
+    return Service("sandbox", _("Sandbox"), bool(found.languages) or None, detail)
 
 
 def _mail() -> Service:

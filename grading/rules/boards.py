@@ -18,10 +18,15 @@ class Board:
     decimals: int
     teams: Mapping[int, float]
     baselines: Mapping[str, float]
+    as_shown: bool = False  # lines read the scores as students see them
     memo: dict[object, Any] = field(default_factory=dict)
 
     def loss(self, score: float) -> float:
         return loss(score, self.higher_is_better)
+
+    def position(self, score: float) -> float:
+        """Along a line. A steep one would spell out the decimals that the board hides."""
+        return self.loss(round(score, self.decimals) if self.as_shown else score)
 
     def show(self, score: float) -> str:
         return f"{score:.{self.decimals}{'f' if abs(score) < 1e12 else 'e'}}"

@@ -70,6 +70,7 @@ class Cohort:
                 self.decimals,
                 _scores(self.on_time, name) if isinstance(which, str) else self.best_by[which],
                 _scores(self.baselines, name),
+                self.provisional,
             )
         return self._boards[which]
 

@@ -110,7 +110,7 @@ class Line(Rule):
             shown = "" if bar.kind == "place" else plain(x)
         else:
             score = bar.score_on(board)
-            x, shown = board.loss(score), "" if bar.kind == "score" else board.show(score)
+            x, shown = board.position(score), "" if bar.kind == "score" else board.show(score)
             if self.over == "rank":  # the rank of the last team that reaches it
                 ranks = (rank for one, rank in board.ranks.items() if board.reaches(one, score))
                 x = max(ranks, default=0)
@@ -121,7 +121,7 @@ class Line(Rule):
         board, score = reading.board, reading.score
         values: dict[str, Any] = {"what": reading.name, "score": board.show(score)}
         if self.over == "score":
-            x = board.loss(score)
+            x = board.position(score)
             subject = Message("The %(what)s, %(score)s,", values)
         else:
             x = values["rank"] = board.rank(score, reading.team)

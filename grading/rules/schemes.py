@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import cached_property
 from math import prod
 from typing import Any
@@ -65,6 +65,10 @@ class Scheme:
     @property
     def baselines(self) -> set[str]:
         return {name for rule in self.components for name in _baselines_of(rule)}
+
+    @property
+    def dates(self) -> set[datetime]:
+        return {date for rule in self.components for date in rule.dates}
 
     @cached_property
     def points_possible(self) -> float:

@@ -15,6 +15,10 @@ def scheme_of(competition: Competition) -> Scheme:
     return read_scheme(stored.definition) if stored else Scheme()
 
 
+def is_graded(access: CompetitionAccess) -> bool:
+    return StoredScheme.objects.filter(competition=access.competition).exists()
+
+
 def scheme_json(access: CompetitionAccess) -> dict[str, Any]:
     """What `set_scheme` takes. It holds no id, so it fits a copy of the competition."""
     access.require_staff()

@@ -10,7 +10,7 @@ from competitions.access import CompetitionAccess
 from competitions.models import Competition
 from competitions.services.locking import changing
 from courses import audit
-from grading.models import StoredScheme
+from grading.models import Release, StoredScheme
 from grading.rules.manual import Manual
 from grading.rules.numbers import plain
 from grading.rules.schemes import Scheme, path
@@ -26,15 +26,25 @@ def set_scheme(
     with changing(access) as access:
         competition = access.competition
         scheme = checked_scheme(competition, scheme_dict)
+        scheme = scheme if scheme.components else Scheme()
         _keep_marks_valid(competition, scheme)
         before, after = scheme_of(competition).to_json(), scheme.to_json()
         if before != after:
-            StoredScheme.objects.update_or_create(
-                competition=competition, defaults={"definition": after}
-            )
+            _store(competition, scheme)
             action = Message("Changed the grading scheme.")
             audit.record(access, action, reason=reason.strip(), before=before, after=after)
     return after
+
+
+def _store(competition: Competition, scheme: Scheme) -> None:
+    if scheme.components:
+        values = {"definition": scheme.to_json()}
+        StoredScheme.objects.update_or_create(competition=competition, defaults=values)
+    elif Release.objects.filter(competition=competition).exists():
+        text = _("Grades have been released. Withdraw them before removing the scheme.")
+        raise ValidationError({"components": text})
+    else:
+        StoredScheme.objects.filter(competition=competition).delete()
 
 
 def _keep_marks_valid(competition: Competition, scheme: Scheme) -> None:

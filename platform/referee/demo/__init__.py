@@ -1,0 +1,1 @@
+"""A sample course: real data and real models, played by simulated teams."""

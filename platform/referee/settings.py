@@ -29,6 +29,7 @@ SECRET_KEY = os.environ.get("REFEREE_SECRET_KEY") or environment.generated_secre
 INSTALLED_APPS = [
     "referee",
     "terminal",
+    "review",
     "grading",
     "analysis",
     "runs",

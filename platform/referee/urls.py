@@ -11,6 +11,7 @@ urlpatterns = [
     path("", include("courses.urls")),
     path("", include("competitions.urls")),
     path("", include("runs.urls")),
+    path("", include("review.urls")),
     path("", include("grading.urls")),
     path("", include("terminal.urls")),
     path("", include("analysis.urls")),

@@ -1,8 +1,8 @@
 """A class that keeps uploading while something breaks, and the reckoning afterwards."""
 
-import json
 import threading
 import time
+from collections import defaultdict
 from dataclasses import dataclass
 
 import httpx
@@ -10,13 +10,6 @@ import httpx
 from tests.support.programs import wait_for
 
 LONGEST_SECONDS = 120
-
-_ROWS = """
-import json
-from competitions.models import Submission
-entries = Submission.objects.filter(role=Submission.Role.ENTRY)
-print(json.dumps(list(entries.values_list("pk", "message", "status", "charged", "public_score"))))
-"""
 
 
 @dataclass(frozen=True)
@@ -91,17 +84,14 @@ def reckon(classroom, uploads):
     """Each acknowledged upload has one right result, and only scored uploads cost an attempt."""
 
     def settled_rows():
-        rows = json.loads(classroom.site.python(_ROWS))
-        return all(status not in ("queued", "running") for _, _, status, _, _ in rows) and rows
+        rows = classroom.submissions()
+        return all(row["status"] not in ("queued", "running") for row in rows) and rows
 
-    rows = {}
-    for pk, message, *result in wait_for(settled_rows):
-        rows.setdefault(int(message.split()[0]), []).append((pk, *result))
-    best = {}
+    rows, scores = defaultdict(list), defaultdict(list)
+    for row in wait_for(settled_rows):
+        rows[int(row["message"].split()[0])].append((row["id"], row["status"], row["public_score"]))
     for upload in uploads:
-        right = (
-            ("failed", False, None) if upload.note == "fatal" else ("scored", True, upload.number)
-        )
+        right = ("failed", None) if upload.note == "fatal" else ("scored", upload.number)
         found = rows.pop(upload.number, [])
         if upload.id:
             assert found == [(upload.id, *right)], (upload, found)
@@ -110,6 +100,9 @@ def reckon(classroom, uploads):
         else:  # its answer was lost, perhaps after it had been taken in
             assert [row[1:] for row in found] in ([], [right]), (upload, found)
         if found and right[0] == "scored":
-            best[upload.student] = min(upload.number, best.get(upload.student, upload.number))
+            scores[upload.student].append(upload.number)
     assert rows == {}
+    best = {email: min(numbers) for email, numbers in scores.items()}
     assert {entry["members"][0]: entry["score"] for entry in classroom.board()} == best
+    for student in classroom.students:
+        assert classroom.attempts_used(student) == len(scores[student.email]), student.email

@@ -2,7 +2,7 @@ from dataclasses import MISSING
 from typing import Any, Literal
 
 from ninja import Field, Router, Schema
-from pydantic import ConfigDict
+from pydantic import BaseModel, ConfigDict
 
 from accounts.requests import SignedInRequest
 from common.schemas import Text
@@ -20,7 +20,7 @@ from grading.services.schemes import set_scheme
 router = Router(tags=["grades"])
 
 
-class SchemeBody(Schema):
+class SchemeBody(BaseModel):  # a Schema would drop the extra keys
     """Beside these: floor, cap, decimals, out_of and provisional."""
 
     model_config = ConfigDict(extra="allow")

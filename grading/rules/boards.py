@@ -1,13 +1,15 @@
 """The scores that a rule compares a team with."""
 
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import median
-from typing import Any
+from typing import Any, TypeVar
 
 from scoring.ranking import TIE, loss, shared_ranks, tied
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,13 @@ class Board:
     baselines: Mapping[str, float]
     as_shown: bool = False  # lines read the scores as students see them
     memo: dict[object, Any] = field(default_factory=dict)
+
+    def once(self, rule: object, derive: Callable[["Board"], T]) -> T:
+        """What a rule derives from the board is the same for every team."""
+        derived: T | None = self.memo.get(rule)
+        if derived is None:
+            derived = self.memo[rule] = derive(self)
+        return derived
 
     def loss(self, score: float) -> float:
         return loss(score, self.higher_is_better)

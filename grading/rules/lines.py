@@ -63,9 +63,7 @@ class Line(Rule):
     def apply(self, case: Case) -> Outcome:
         reading = case.read(self.board)
         board = reading.board
-        if id(self) not in board.memo:
-            board.memo[id(self)] = self._knots(board)
-        knots: list[Knot] = board.memo[id(self)]
+        knots = board.once(self, self._knots)
         x, subject = self._locate(reading, knots)
         for index, knot in enumerate(knots):
             if x > knot.x and not tied(x, knot.x):

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from grading.rules import base
 from grading.rules.bars import Bar, attempt, clears
 from grading.rules.base import Outcome, Rule, register, with_terms
+from grading.rules.boards import Board
 from grading.rules.cases import SCORE_NAMES, Case
 from grading.rules.fields import BarField, BaselinesField, Number
 from grading.rules.numbers import plain
@@ -74,11 +75,8 @@ class Steps(Rule):
     def apply(self, case: Case) -> Outcome:
         reading = case.read(self.board)
         board, total = reading.board, len(self.bars)
-        if id(self) not in board.memo:
-            scores = [(bar.score_on(board), bar.name) for bar in self.bars]
-            board.memo[id(self)] = sorted(scores, key=lambda pair: -board.loss(pair[0]))
         values: dict[str, Any] = {"what": reading.name, "score": board.show(reading.score)}
-        for count, (needed, name) in enumerate(board.memo[id(self)]):  # easiest first
+        for count, (needed, name) in enumerate(board.once(self, self._easiest_first)):
             if not clears(reading, needed, self.ties_count, self.tolerance):
                 values |= {"count": count, "total": total, "bar": name, "next": board.show(needed)}
                 why = Message(
@@ -90,6 +88,10 @@ class Steps(Rule):
                 return Outcome(self.first + rise if count else 0.0, why)
         why = Message("The %(what)s, %(score)s, reaches every baseline.", values)
         return Outcome(self.last, why)
+
+    def _easiest_first(self, board: Board) -> list[tuple[float, Message]]:
+        scores = [(bar.score_on(board), bar.name) for bar in self.bars]
+        return sorted(scores, key=lambda pair: -board.loss(pair[0]))
 
     def describe(self) -> Message:
         rule = Message(

@@ -125,9 +125,7 @@ class Checkpoint(Rule):
 
     def apply(self, case: Case) -> Outcome:
         board = case.cohort.board(self.by)
-        if id(self) not in board.memo:
-            board.memo[id(self)] = {"date": self.by.astimezone(case.cohort.zone).strftime(DATE)}
-        date = board.memo[id(self)]
+        date = {"date": self.by.astimezone(case.cohort.zone).strftime(DATE)}
         if case.team not in board.teams:
             return Outcome(0.0, Message("No submission counts by %(date)s.", date))
         what = Message("best public score by %(date)s", date)

@@ -19,6 +19,16 @@ api = DocumentedAPI(
 handle_errors(api)
 api.add_decorator(storable_only)
 
-for app in ("accounts", "courses", "competitions", "runs", "grading", "terminal", "analysis", "review"):
+for app in (
+    "accounts",
+    "courses",
+    "competitions",
+    "runs",
+    "grading",
+    "terminal",
+    "analysis",
+    "catalogue",
+    "review",
+):
     api.add_router("", f"{app}.api.router")
 api.add_router("", "referee.status.views.router")

@@ -28,6 +28,7 @@ SECRET_KEY = os.environ.get("REFEREE_SECRET_KEY") or environment.generated_secre
 
 INSTALLED_APPS = [
     "referee",
+    "catalogue",
     "terminal",
     "review",
     "grading",

@@ -15,4 +15,5 @@ urlpatterns = [
     path("", include("grading.urls")),
     path("", include("terminal.urls")),
     path("", include("analysis.urls")),
+    path("", include("catalogue.urls")),
 ]

@@ -70,6 +70,7 @@ class Release(models.Model):
 
     competition = models.OneToOneField(Competition, models.CASCADE, related_name="+")
     at = models.DateTimeField(default=timezone.now)
+    scheme = models.JSONField()
     out_of = models.FloatField()
 
     def __str__(self) -> str:
@@ -80,6 +81,8 @@ class ReleasedGrade(models.Model):
     release = models.ForeignKey(Release, models.CASCADE, related_name="grades")
     enrolment = models.ForeignKey(Enrolment, models.CASCADE, related_name="+")
     value = models.FloatField()
+    basis = models.CharField(max_length=16)  # a digest of the student's scores, marks and comments
+    parts = models.JSONField()  # each component's value, then the sum of the adjustments
     steps = models.JSONField()
 
     class Meta:

@@ -51,5 +51,5 @@ def join_released_grades(course: Course, **kwargs: Any) -> None:
             release=spare.release_id,
             enrolment=spare.enrolment.merged_into_id,
             value__lt=spare.value,
-        ).update(value=spare.value, steps=spare.steps)
+        ).update(value=spare.value, basis=spare.basis, parts=spare.parts, steps=spare.steps)
         spare.delete()

@@ -14,7 +14,7 @@ from grading.exports.tables import by_student, total
 from grading.selectors.course import gradebooks_of
 from grading.selectors.gradebook import Gradebook, gradebook_of, students
 from grading.selectors.own import own_grade
-from grading.selectors.releases import difference, doubts, fingerprint, obstacles
+from grading.selectors.releases import changes, doubts, fingerprint, obstacles
 from grading.services import releases
 
 router = Router(tags=["grades"])
@@ -101,7 +101,7 @@ def get_grade(request: SignedInRequest, slug: str, seat_id: Id) -> dict[str, Any
     access = open_competition(request.user, slug)
     book = gradebook_of(access, [get_object_or_404(students(access), pk=seat_id)])
     (row,) = book.rows
-    released = [] if row.released is None else book.official_steps(row)
+    released = book.released_steps(row)
     lines = {"lines": lines_out(row.grade.steps), "released_lines": lines_out(released)}
     return grade_out(book, row) | lines
 
@@ -131,13 +131,12 @@ def get_own_grade(request: SignedInRequest, slug: str) -> dict[str, Any]:
 def get_release(request: SignedInRequest, slug: str) -> dict[str, Any]:
     """What releasing now would change, and what stands in its way."""
     book = gradebook_of(open_competition(request.user, slug))
-    changes = difference(book)
     return {
         "released_at": _released_at(book),
         "obstacles": obstacles(book),
         "doubts": doubts(book),
         "fingerprint": fingerprint(book),
-        "changes": [grade_out(book, row) for row in [*changes.grades, *changes.reworded]],
+        "changes": [grade_out(book, row) for row in changes(book)],
     }
 
 

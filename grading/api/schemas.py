@@ -43,7 +43,7 @@ def grade_out(book: Gradebook, row: Row) -> dict[str, Any]:
     return student_out(row.student) | {
         "team_id": row.entrant.team,
         "team": book.teams.get(row.entrant.team),
-        "grade": row.grade.value,
+        "grade": row.grade.value if book.scheme.components else None,
         "released": row.released,
         "flags": row.flags if book.scheme.components else [],
     }

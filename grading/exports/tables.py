@@ -12,6 +12,7 @@ from grading.explaining import worded
 from grading.exports.matching import MOODLE_KEYS
 from grading.rules.base import Effect
 from grading.rules.numbers import plain
+from grading.rules.schemes import read_scheme
 from grading.selectors.gradebook import Gradebook, Row
 
 Cell = str | Decimal | None
@@ -84,26 +85,18 @@ def course(books: Sequence[Gradebook]) -> Table:
 
 
 def competition(book: Gradebook) -> Table:
-    """A column for each component, as it stood when the grade was made."""
-    labels: dict[int, str] = {}
-    parts = []
+    """A column for each component, as it stood when the grades were made."""
+    scheme, parts = book.scheme, {row.student.pk: row.parts for row in book.rows}
+    if book.release:
+        scheme = read_scheme(book.release.scheme)
+        parts = dict(book.release.grades.values_list("enrolment", "parts"))
+    labels = [
+        worded(rule.heading) + " (×)" * (rule.effect is Effect.FACTOR) for rule in scheme.components
+    ]
+    table: Table = [[*_headings(), _("Team"), _("Grade"), _("Out of"), *labels, _("Adjustments")]]
+    unknown = [None] * (len(labels) + 1)
     for row in book.rows:
-        steps = [step for step in book.official_steps(row) if step.value is not None]
-        values = {step.component: step.value for step in steps}
-        by_hand = [
-            s.value or 0 for s in steps if s.effect is Effect.ADJUSTMENT and s.component is None
-        ]
-        parts.append((values, fsum(by_hand) if by_hand else None))
-        for step in steps:
-            if step.component is not None and step.component not in labels:
-                labels[step.component] = worded(step.label) + " (×)" * (
-                    step.effect is Effect.FACTOR
-                )
-    order = sorted(labels)
-    header = [*_headings(), _("Team"), _("Grade"), _("Out of")]
-    table: Table = [[*header, *(labels[index] for index in order), _("Adjustments")]]
-    for row, (values, adjusted) in zip(book.rows, parts, strict=True):
-        figures = [row.official, book.out_of, *(values.get(index) for index in order), adjusted]
+        figures = [row.official, book.out_of, *parts.get(row.student.pk, unknown)]
         team = book.teams.get(row.entrant.team, "")
         table.append([*_person(row.student), team, *map(number, figures)])
     return table

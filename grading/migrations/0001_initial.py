@@ -22,6 +22,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("scheme", models.JSONField()),
                 ("out_of", models.FloatField()),
                 (
                     "competition",
@@ -161,6 +162,8 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("value", models.FloatField()),
+                ("basis", models.CharField(max_length=16)),
+                ("parts", models.JSONField()),
                 ("steps", models.JSONField()),
                 (
                     "enrolment",

@@ -1,5 +1,6 @@
 """Something to reach: a number, a baseline, the median or a place."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -67,57 +68,60 @@ def clears(reading: Reading, needed: float, ties_count: bool, tolerance: float) 
     return reading.board.reaches(reading.score, eased, ties_count)
 
 
-def attempt(reading: Reading, bar: Bar, ties_count: bool, tolerance: float) -> tuple[bool, Message]:
+def attempt(
+    reading: Reading, bar: Bar, ties_count: bool, tolerance: float
+) -> tuple[bool, Callable[[], Message]]:
     """Whether the score reaches the bar, and a sentence that says so."""
-    board, score = reading.board, reading.score
-    if bar.kind == "place":
-        return _attempt_place(reading, bar.value, ties_count, tolerance)
-    needed = bar.score_on(board)
-    reached = clears(reading, needed, ties_count, tolerance)
-    target = bar.name
-    if bar.kind != "score":
-        target = Message("%(bar)s (%(score)s)", {"bar": target, "score": board.show(needed)})
-    values: dict[str, Any] = {"what": reading.name, "score": board.show(score), "bar": target}
-    if reached and board.reaches(score, needed, ties_count):
-        why = Message("The %(what)s, %(score)s, reaches %(bar)s.", values)
-    elif reached:
-        why = Message("The %(what)s, %(score)s, is within the tolerance of %(bar)s.", values)
-    elif tied(score, needed):
-        why = Message("The %(what)s, %(score)s, ties with %(bar)s, and ties do not count.", values)
-    elif values["score"] == board.show(needed):
-        why = Message("The %(what)s, %(score)s, misses %(bar)s in a later decimal.", values)
-    elif tolerance:
-        why = Message("The %(what)s, %(score)s, misses %(bar)s, even with the tolerance.", values)
-    else:
-        why = Message("The %(what)s, %(score)s, misses %(bar)s.", values)
+    board = reading.board
+    needed = board.rival(bar.value, reading.team) if bar.kind == "place" else bar.score_on(board)
+    reached = needed is None or clears(reading, needed, ties_count, tolerance)
+
+    def why() -> Message:
+        outright = needed is None or board.reaches(reading.score, needed, ties_count)
+        if needed is None or bar.kind == "place":
+            return _about_place(reading, bar.value, reached, outright)
+        return _about_score(reading, bar, needed, reached, outright, tolerance)
+
     return reached, why
 
 
-def _attempt_place(
-    reading: Reading, place: int, ties_count: bool, tolerance: float
-) -> tuple[bool, Message]:
-    board, score = reading.board, reading.score
-    rival, rank = board.rival(place, reading.team), board.rank(score, reading.team)
-    values: dict[str, Any] = {
-        "what": reading.name,
-        "score": board.show(score),
-        "rank": rank,
-        "place": place,
-    }
-    if rival is None or board.reaches(score, rival, ties_count):
-        return True, Message(
+def _about_score(
+    reading: Reading, bar: Bar, needed: float, reached: bool, outright: bool, tolerance: float
+) -> Message:
+    board, target = reading.board, bar.name
+    if bar.kind != "score":
+        target = Message("%(bar)s (%(score)s)", {"bar": target, "score": board.show(needed)})
+    values = reading.values | {"bar": target}
+    if outright:
+        return Message("The %(what)s, %(score)s, reaches %(bar)s.", values)
+    if reached:
+        return Message("The %(what)s, %(score)s, is within the tolerance of %(bar)s.", values)
+    if tied(reading.score, needed):
+        return Message("The %(what)s, %(score)s, ties with %(bar)s, and ties do not count.", values)
+    if values["score"] == board.show(needed):
+        return Message("The %(what)s, %(score)s, misses %(bar)s in a later decimal.", values)
+    if tolerance:
+        return Message("The %(what)s, %(score)s, misses %(bar)s, even with the tolerance.", values)
+    return Message("The %(what)s, %(score)s, misses %(bar)s.", values)
+
+
+def _about_place(reading: Reading, place: int, reached: bool, outright: bool) -> Message:
+    rank = reading.board.rank(reading.score, reading.team)
+    values = reading.values | {"rank": rank, "place": place}
+    if outright:
+        return Message(
             "The %(what)s, %(score)s, is in place %(rank)s, within the top %(place)s.", values
         )
-    if clears(reading, rival, ties_count, tolerance):
-        return True, Message(
+    if reached:
+        return Message(
             "The %(what)s, %(score)s, is within the tolerance of place %(place)s.", values
         )
     if rank <= place:
-        return False, Message(
+        return Message(
             "The %(what)s, %(score)s, is in a tie that runs past the top %(place)s, and ties do "
             "not count.",
             values,
         )
-    return False, Message(
+    return Message(
         "The %(what)s, %(score)s, is in place %(rank)s, outside the top %(place)s.", values
     )

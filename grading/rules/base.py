@@ -1,7 +1,7 @@
 """What a rule is. Registering one puts it in the form, the API's list of rules and the tests."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -33,7 +33,7 @@ class Effect(StrEnum):
 
 class Outcome(NamedTuple):
     value: float
-    why: Message
+    why: Callable[[], Message]  # worded on demand: a gradebook needs only the figures
     comment: str = ""
     unmarked: bool = False
 

@@ -53,7 +53,7 @@ class Board:
         return median(self.ordered)
 
     def reaches(self, score: float, bar: float, ties_count: bool = True) -> bool:
-        return ties_count if tied(score, bar) else self.loss(score) < self.loss(bar)
+        return ties_count if tied(score, bar) else (score > bar) == self.higher_is_better
 
     def rank(self, score: float, team: int) -> int:
         """Late work gets the rank that it would have had among the other teams."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 from zoneinfo import ZoneInfo
 
 from grading.rules.boards import Board
@@ -59,7 +59,7 @@ class Cohort:
     # For each date that a rule asks for, each team's best public score by then.
     best_by: Mapping[datetime, Mapping[int, float]]
     provisional: bool = False
-    _boards: dict[str | datetime, Board] = field(default_factory=dict)
+    _boards: dict[str | datetime, Board] = field(default_factory=dict, init=False)
 
     def board(self, which: str | datetime) -> Board:
         """The public, private or mean board, or the public one as it stood at a date."""
@@ -86,6 +86,11 @@ class Reading(NamedTuple):
     team: int
     score: float
     name: Message
+
+    @property
+    def values(self) -> dict[str, Any]:
+        """For a sentence that starts "The %(what)s, %(score)s,"."""
+        return {"what": self.name, "score": self.board.show(self.score)}
 
 
 class Case(NamedTuple):

@@ -1,16 +1,19 @@
 """The settings that rules have. One field checks a value, from the page or from JSON."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
+from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from common.forms import MomentInput
+from common.times import in_zone
 from grading.rules.bars import Anchor, Bar
 from grading.rules.numbers import LARGEST
 
@@ -59,10 +62,14 @@ class Moment(forms.DateTimeField):
     widget = MomentInput
 
     def to_python(self, value: Any) -> datetime | None:
-        moment = super().to_python(value if isinstance(value, datetime | None) else str(value))
-        if moment and not 1970 < moment.year < 3000:
-            raise ValidationError(self.error_messages["invalid"])
-        return moment and moment.astimezone(UTC)
+        if value in self.empty_values:
+            return None
+        with suppress(ValueError):
+            moment = datetime.fromisoformat(str(value))
+            # A date alone would be its first minute, where most people mean its last.
+            if 1970 < moment.year < 3000 and ":" in str(value):
+                return in_zone(moment, timezone.get_current_timezone()).astimezone(UTC)
+        raise ValidationError(gettext("Give a date and a time, such as 2030-03-01T23:59."))
 
 
 _SCORE = Number(-1e300, 1e300, error_messages={"required": _("Enter the score to reach.")})

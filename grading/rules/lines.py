@@ -62,29 +62,40 @@ class Line(Rule):
 
     def apply(self, case: Case) -> Outcome:
         reading = case.read(self.board)
-        board = reading.board
-        knots = board.once(self, self._knots)
-        x, subject = self._locate(reading, knots)
-        for index, knot in enumerate(knots):
-            if x > knot.x and not tied(x, knot.x):
-                continue
-            values: dict[str, Any] = {"subject": subject, "anchor": knot.name}
-            if index == 0 or tied(x, knot.x):
-                why = Message("%(subject)s reaches %(anchor)s.", values)
-                return Outcome(knot.points, _noting_steps(why, knots))
-            upper = knots[index - 1]
-            values |= {"upper": upper.name, "from": plain(knot.points), "to": plain(upper.points)}
-            why = Message(
-                "%(subject)s lies between %(anchor)s, worth %(from)s, and %(upper)s, worth %(to)s.",
-                values,
-            )
-            share = (knot.x - x) / (knot.x - upper.x)
-            return Outcome(knot.points + share * (upper.points - knot.points), why)
-        why = Message(
-            "%(subject)s misses %(anchor)s.", {"subject": subject, "anchor": knots[-1].name}
+        knots = reading.board.once(self, self._knots)
+        x = self._locate(reading, knots)
+        lower = upper = None
+        for knot in knots:
+            if x <= knot.x or tied(x, knot.x):
+                lower, upper = knot, None if tied(x, knot.x) else upper
+                break
+            upper = knot
+        if lower and upper:
+            share = (lower.x - x) / (lower.x - upper.x)
+            points = lower.points + share * (upper.points - lower.points)
+        elif lower:
+            points = lower.points
+        else:
+            points = knots[-1].points if self.below is None else self.below
+        return Outcome(points, lambda: _noting_steps(self._why(reading, lower, upper), knots))
+
+    def _why(self, reading: Reading, lower: Knot | None, upper: Knot | None) -> Message:
+        """`lower` is the best anchor that the score reaches, and `upper` the next."""
+        subject = Message("The %(what)s, %(score)s,", reading.values)
+        if self.over == "rank":
+            values = reading.values | {"rank": reading.board.rank(reading.score, reading.team)}
+            subject = Message("Place %(rank)s, from a %(what)s of %(score)s,", values)
+        nearest = lower or upper
+        assert nearest
+        values = {"subject": subject, "anchor": nearest.name}
+        if not lower:
+            return Message("%(subject)s misses %(anchor)s.", values)
+        if not upper:
+            return Message("%(subject)s reaches %(anchor)s.", values)
+        return Message(
+            "%(subject)s lies between %(anchor)s, worth %(from)s, and %(upper)s, worth %(to)s.",
+            values | {"upper": upper.name, "from": plain(lower.points), "to": plain(upper.points)},
         )
-        points = knots[-1].points if self.below is None else self.below
-        return Outcome(points, _noting_steps(why, knots))
 
     def _knots(self, board: Board) -> list[Knot]:
         """Best first. An anchor that crosses a firmer one moves onto it, which makes a step."""
@@ -115,15 +126,9 @@ class Line(Rule):
         name = Message("%(bar)s (%(score)s)", {"bar": bar.name, "score": shown})
         return Knot(x, points, bar, name if shown else bar.name)
 
-    def _locate(self, reading: Reading, knots: Sequence[Knot]) -> tuple[float, Message]:
+    def _locate(self, reading: Reading, knots: Sequence[Knot]) -> float:
         board, score = reading.board, reading.score
-        values: dict[str, Any] = {"what": reading.name, "score": board.show(score)}
-        if self.over == "score":
-            x = board.position(score)
-            subject = Message("The %(what)s, %(score)s,", values)
-        else:
-            x = values["rank"] = board.rank(score, reading.team)
-            subject = Message("Place %(rank)s, from a %(what)s of %(score)s,", values)
+        x = board.position(score) if self.over == "score" else board.rank(score, reading.team)
         # Late work holds no place, so it can fall between those of the board.
         for knot in knots:
             if knot.bar.kind == "last":
@@ -131,7 +136,7 @@ class Line(Rule):
             elif self.over == "rank" and knot.bar.kind in ("score", "baseline"):
                 reached = board.reaches(score, knot.bar.score_on(board))
                 x = min(x, knot.x) if reached else max(x, knot.x + 0.5)
-        return x, subject
+        return x
 
     def describe(self) -> Message:
         parts = [

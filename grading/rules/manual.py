@@ -57,9 +57,11 @@ class Manual(Rule):
         mark = case.marks.get(self.key)
         if mark is None:
             neutral = float(self.effect is Effect.FACTOR)
-            return Outcome(neutral, Message("No mark was entered."), unmarked=True)
-        why = Message("Marked by staff, on a scale from %(min)s to %(max)s.", self._range)
-        return Outcome(mark.value, why, mark.comment)
+            return Outcome(neutral, lambda: Message("No mark was entered."), unmarked=True)
+        return Outcome(mark.value, self._why, mark.comment)
+
+    def _why(self) -> Message:
+        return Message("Marked by staff, on a scale from %(min)s to %(max)s.", self._range)
 
     def describe(self) -> Message:
         if self.effect is Effect.FACTOR:

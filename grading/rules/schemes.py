@@ -66,9 +66,17 @@ class Scheme:
     def baselines(self) -> set[str]:
         return {name for rule in self.components for name in _baselines_of(rule)}
 
+    @cached_property
+    def stages(self) -> dict[Effect, list[int]]:
+        """The positions of the components that give points, multiply and adjust."""
+        return {
+            effect: [index for index, rule in enumerate(self.components) if rule.effect is effect]
+            for effect in (Effect.POINTS, Effect.FACTOR, Effect.ADJUSTMENT)
+        }
+
     @property
-    def dates(self) -> set[datetime]:
-        return {date for rule in self.components for date in rule.dates}
+    def dates(self) -> frozenset[datetime]:
+        return frozenset(date for rule in self.components for date in rule.dates)
 
     @cached_property
     def points_possible(self) -> float:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from itertools import dropwhile
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
@@ -74,20 +74,26 @@ class Steps(Rule):
 
     def apply(self, case: Case) -> Outcome:
         reading = case.read(self.board)
-        board, total = reading.board, len(self.bars)
-        values: dict[str, Any] = {"what": reading.name, "score": board.show(reading.score)}
-        for count, (needed, name) in enumerate(board.once(self, self._easiest_first)):
-            if not clears(reading, needed, self.ties_count, self.tolerance):
-                values |= {"count": count, "total": total, "bar": name, "next": board.show(needed)}
-                why = Message(
-                    "The %(what)s, %(score)s, reaches %(count)s of %(total)s baselines. The next "
-                    "is %(bar)s (%(next)s).",
-                    values,
-                )
-                rise = (self.last - self.first) * (count - 1) / max(total - 1, 1)
-                return Outcome(self.first + rise if count else 0.0, why)
-        why = Message("The %(what)s, %(score)s, reaches every baseline.", values)
-        return Outcome(self.last, why)
+        ahead = dropwhile(
+            lambda step: clears(reading, step[0], self.ties_count, self.tolerance),
+            reading.board.once(self, self._easiest_first),
+        )
+        missed, total = list(ahead), len(self.baselines)
+        count = total - len(missed)
+
+        def why() -> Message:
+            if not missed:
+                return Message("The %(what)s, %(score)s, reaches every baseline.", reading.values)
+            needed, name = missed[0]
+            values = {"count": count, "total": total, "bar": name}
+            return Message(
+                "The %(what)s, %(score)s, reaches %(count)s of %(total)s baselines. The next is "
+                "%(bar)s (%(next)s).",
+                reading.values | values | {"next": reading.board.show(needed)},
+            )
+
+        rise = (self.last - self.first) * (count - 1) / max(total - 1, 1)
+        return Outcome(self.first + rise if count else 0.0, why)
 
     def _easiest_first(self, board: Board) -> list[tuple[float, Message]]:
         scores = [(bar.score_on(board), bar.name) for bar in self.bars]

@@ -71,11 +71,14 @@ class LatePenalty(Rule):
         off = self.amount * ceil(over / PERIODS[self.per])
         off = off if self.limit is None else min(off, self.limit)
         off = min(off, 100) if self.unit == "percent" else off
-        hours, minutes = divmod(ceil(case.work.late / timedelta(minutes=1)), 60)
-        why = Message(
-            "Sent %(hours)s h %(minutes)s min late, which takes off %(amount)s.",
-            {"hours": hours, "minutes": minutes, "amount": self._amount(off)},
-        )
+
+        def why() -> Message:
+            hours, minutes = divmod(ceil(case.work.late / timedelta(minutes=1)), 60)
+            return Message(
+                "Sent %(hours)s h %(minutes)s min late, which takes off %(amount)s.",
+                {"hours": hours, "minutes": minutes, "amount": self._amount(off)},
+            )
+
         return Outcome(1 - off / 100 if self.unit == "percent" else 0.0 - off, why)
 
     def describe(self) -> Message:
@@ -125,9 +128,11 @@ class Checkpoint(Rule):
 
     def apply(self, case: Case) -> Outcome:
         board = case.cohort.board(self.by)
-        date = {"date": self.by.astimezone(case.cohort.zone).strftime(DATE)}
+        date = board.once(
+            self.by, lambda _: {"date": f"{self.by.astimezone(case.cohort.zone):{DATE}}"}
+        )
         if case.team not in board.teams:
-            return Outcome(0.0, Message("No submission counts by %(date)s.", date))
+            return Outcome(0.0, lambda: Message("No submission counts by %(date)s.", date))
         what = Message("best public score by %(date)s", date)
         reading = Reading(board, case.team, board.teams[case.team], what)
         reached, why = attempt(reading, self.bar, self.ties_count, self.tolerance)

@@ -1,10 +1,12 @@
 """A student's grade: the sum of components, times factors, plus adjustments, floored and capped."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from math import fsum, prod
+from operator import attrgetter
 from typing import Any, NamedTuple, Self
 
-from grading.rules.base import Effect
+from grading.rules.base import Effect, Outcome
 from grading.rules.cases import Case, Cohort, Marked, Undecided, Work
 from grading.rules.numbers import MOST_DECIMALS, half_up, plain
 from grading.rules.schemes import Scheme
@@ -19,7 +21,6 @@ class Step(NamedTuple):
     value: float | None
     why: Message | None = None
     comment: str = ""
-    component: int | None = None
 
     def to_json(self) -> list[Any]:
         return [one.to_json() if isinstance(one, Message) else one for one in self]
@@ -39,100 +40,135 @@ class Entrant(NamedTuple):
     adjustments: Sequence[Marked] = ()
     override: Marked | None = None
 
-
-class Grade(NamedTuple):
-    value: float | None  # None while a score that it needs is missing
-    steps: list[Step]
-    work: Work | None = None
-    unmarked: bool = False
-    waits_for: Message | None = None
+    @property
+    def adjusted(self) -> float:
+        return fsum([one.value for one in self.adjustments])
 
 
-def grade(scheme: Scheme, cohort: Cohort, entrant: Entrant) -> Grade:
-    try:
-        earned = _earned(scheme, cohort, entrant)
-    except Undecided as undecided:
-        earned = Grade(None, [_note(undecided.why)], waits_for=undecided.why)
-    if entrant.override is None:
-        return earned
-    value, reason = entrant.override
-    why = Message("Staff set this grade by hand.")
-    step = Step(Effect.RESULT, Message("Override"), value, why, reason)
-    return Grade(value, [*earned.steps, step], earned.work)
+class Tally(NamedTuple):
+    """What one submission would earn."""
+
+    value: float
+    total: float  # before the floor, the cap and rounding
+    work: Work
+    parts: tuple[float | None, ...]  # by component
+    unmarked: bool
+
+
+class Grade:
+    """The figures are worked out at once. The words wait until someone reads them."""
+
+    def __init__(self, scheme: Scheme, cohort: Cohort, entrant: Entrant) -> None:
+        self.scheme, self.cohort, self.entrant = scheme, cohort, entrant
+        self.waits_for: Message | None = None
+        try:
+            self._options = [self._tally(work) for work in self._works()]
+        except Undecided as undecided:
+            self._options, self.waits_for = [], undecided.why
+        # The first of equals wins, and on-time work comes first.
+        best = self._best = max(self._options, key=attrgetter("value"), default=None)
+        self.work = best.work if best else None
+        self.parts = best.parts if best else (None,) * len(scheme.components)
+        self.unmarked = bool(best and best.unmarked and not entrant.override)
+        # None while a score that it needs is missing.
+        self.value = None if self.waits_for else best.value if best else 0.0
+        if entrant.override:
+            self.value, self.waits_for = entrant.override.value, None
+
+    def _works(self) -> list[Work]:
+        team = self.entrant.team
+        if team is None or self.entrant.disqualified:
+            return []
+        on_time = self.cohort.on_time.get(team)
+        return [*([on_time] if on_time else []), *self.cohort.late.get(team, ())]
+
+    def _outcomes(self, work: Work) -> list[Outcome | None]:
+        case = Case(self.cohort, self.entrant.team or 0, work, self.entrant.marks)
+        return [rule.apply(case) for rule in self.scheme.components]
+
+    def _tally(self, work: Work) -> Tally:
+        outcomes = self._outcomes(work)
+        parts = tuple([one.value if one else None for one in outcomes])
+        points, factors, adjustments = (
+            [value for index in stage if (value := parts[index]) is not None]
+            for stage in self.scheme.stages.values()
+        )
+        total = fsum(points) * prod(factors) + fsum(adjustments) + self.entrant.adjusted
+        rounded = half_up(_limited(self.scheme, total), self.scheme.decimals)
+        return Tally(rounded, total, work, parts, any(one and one.unmarked for one in outcomes))
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        steps = list(map(_note, self._notes()))
+        if self._best:
+            steps += [*self._terms(self._best.work), *_closing(self.scheme, self._best)]
+        if self.entrant.override:
+            value, reason = self.entrant.override
+            why = Message("Staff set this grade by hand.")
+            steps.append(Step(Effect.RESULT, Message("Override"), value, why, reason))
+        return steps
+
+    def _notes(self) -> Iterator[Message]:
+        if self.entrant.disqualified:
+            yield Message("The team was disqualified, so the grade is 0.")
+        elif self._best:
+            yield from self._source(self._best)
+        elif self.waits_for:
+            yield self.waits_for
+        elif not self._works():
+            yield Message("No submission counts, so the grade is 0.")
+            if self.entrant.marks or self.entrant.adjustments:
+                yield Message("Marks and adjustments apply only to submitted work.")
+
+    def _source(self, best: Tally) -> Iterator[Message]:
+        values = {"id": best.work.submission_id}
+        if self.cohort.provisional:
+            yield Message("These points come from the public score of submission %(id)s.", values)
+        else:
+            yield Message("The final submission that counts is number %(id)s.", values)
+        first = self._options[0]
+        if first.work.late or len(self._options) == 1:
+            return
+        if best is first:
+            yield Message("Late work would not raise the grade, so the on-time work counts.")
+        else:
+            yield Message(
+                "Late work counts, since it gives more than the %(grade)s earned on time.",
+                {"grade": plain(first.value)},
+            )
+
+    def _terms(self, work: Work) -> list[Step]:
+        rules, outcomes = self.scheme.components, self._outcomes(work)
+        points, factors, adjustments = (
+            [
+                Step(effect, rules[index].heading, one.value, one.why(), one.comment)
+                for index in stage
+                if (one := outcomes[index])
+            ]
+            for effect, stage in self.scheme.stages.items()
+        )
+        if factors and len(points) > 1:
+            points.append(Step(Effect.RESULT, Message("Sum"), fsum(s.value or 0 for s in points)))
+        by_hand = [
+            Step(Effect.ADJUSTMENT, Message("Adjustment"), value, None, reason)
+            for value, reason in self.entrant.adjustments
+        ]
+        return points + factors + adjustments + by_hand
 
 
 def _note(why: Message) -> Step:
     return Step(Effect.NOTE, "", None, why)
 
 
-def _earned(scheme: Scheme, cohort: Cohort, entrant: Entrant) -> Grade:
-    team = entrant.team or 0
-    on_time = cohort.on_time.get(team)
-    works = [*([on_time] if on_time else []), *cohort.late.get(team, ())]
-    if entrant.disqualified:
-        return Grade(0.0, [_note(Message("The team was disqualified, so the grade is 0."))])
-    if not works:
-        steps = [_note(Message("No submission counts, so the grade is 0."))]
-        if entrant.marks or entrant.adjustments:
-            steps.append(_note(Message("Marks and adjustments apply only to submitted work.")))
-        return Grade(0.0, steps)
-    options = [_total(scheme, Case(cohort, team, work, entrant.marks), entrant) for work in works]
-    # The first of equals wins, and on-time work comes first.
-    best = max(options, key=lambda option: option.value or 0.0)
-    if len(options) > 1 and on_time:
-        why = Message("Late work would not raise the grade, so the on-time work counts.")
-        if best is not options[0]:
-            why = Message(
-                "Late work counts, since it gives more than the %(grade)s earned on time.",
-                {"grade": plain(options[0].value)},
-            )
-        best.steps.insert(1, _note(why))
-    return best
+def _limited(scheme: Scheme, total: float) -> float:
+    floored = total if scheme.floor is None else max(total, scheme.floor)
+    return floored if scheme.cap is None else min(floored, scheme.cap)
 
 
-def _total(scheme: Scheme, case: Case, entrant: Entrant) -> Grade:
-    by_effect: dict[Effect, list[Step]] = {effect: [] for effect in _STAGES}
-    unmarked = False
-    for index, rule in enumerate(scheme.components):
-        if outcome := rule.apply(case):
-            value, why, comment, missing = outcome
-            effect = rule.effect
-            by_effect[effect].append(Step(effect, rule.heading, value, why, comment, index))
-            unmarked |= missing
-    points, factors, adjustments = by_effect.values()
-    adjustments += [
-        Step(Effect.ADJUSTMENT, Message("Adjustment"), value, None, reason)
-        for value, reason in entrant.adjustments
-    ]
-    steps, total = [_note(_source(case)), *points], fsum(_values(points))
-    if factors and len(points) > 1:
-        steps.append(Step(Effect.RESULT, Message("Sum"), total))
-    steps += factors + adjustments
-    total = total * prod(_values(factors)) + fsum(_values(adjustments))
-    rounded, closing = _finish(scheme, total)
-    return Grade(rounded, steps + closing, case.work, unmarked)
-
-
-_STAGES = (Effect.POINTS, Effect.FACTOR, Effect.ADJUSTMENT)
-
-
-def _values(steps: Sequence[Step]) -> list[float]:
-    return [step.value for step in steps if step.value is not None]
-
-
-def _source(case: Case) -> Message:
-    values = {"id": case.work.submission_id}
-    if case.cohort.provisional:
-        return Message("These points come from the public score of submission %(id)s.", values)
-    return Message("The final submission that counts is number %(id)s.", values)
-
-
-def _finish(scheme: Scheme, total: float) -> tuple[float, list[Step]]:
-    limited = total if scheme.floor is None else max(total, scheme.floor)
-    limited = limited if scheme.cap is None else min(limited, scheme.cap)
-    rounded = half_up(limited, scheme.decimals)
-    if abs(rounded - total) < 0.5 * 10**-MOST_DECIMALS:
-        return rounded, []
+def _closing(scheme: Scheme, tally: Tally) -> list[Step]:
+    total, limited = tally.total, _limited(scheme, tally.total)
+    if abs(tally.value - total) < 0.5 * 10**-MOST_DECIMALS:
+        return []
     values = {"total": plain(total)}
     if limited > total:
         label, why = Message("Floor"), Message("%(total)s is raised to the floor.", values)
@@ -140,4 +176,4 @@ def _finish(scheme: Scheme, total: float) -> tuple[float, list[Step]]:
         label, why = Message("Cap"), Message("%(total)s is lowered to the cap.", values)
     else:
         label, why = Message("Rounding"), Message("%(total)s is rounded, halves up.", values)
-    return rounded, [Step(Effect.RESULT, label, rounded, why)]
+    return [Step(Effect.RESULT, label, tally.value, why)]

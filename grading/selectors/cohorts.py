@@ -2,7 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import lru_cache
+from uuid import UUID
+from zoneinfo import ZoneInfo
 
 from django.db.models import Max, Min, Q
 
@@ -20,6 +24,21 @@ Late = dict[int, dict[Candidate, timedelta]]
 
 def cohort_of(competition: Competition, scheme: Scheme, *, provisional: bool = False) -> Cohort:
     """A provisional one is the public board: nothing in it depends on a private label."""
+    kept = _read(
+        competition, competition.revision, competition.course.zone, scheme.dates, provisional
+    )
+    return replace(kept)  # with no boards: what rules derive from them lasts for one request
+
+
+@lru_cache(maxsize=32)
+def _read(
+    competition: Competition,
+    revision: UUID,
+    zone: ZoneInfo,
+    dates: frozenset[datetime],
+    provisional: bool,
+) -> Cohort:
+    """Whatever moves a board changes the revision, which was read before these rows."""
     on_time, baselines, late_teams = {}, {}, []
     fields = ["team", "late", "best__name", "best", "public_score"]
     # Under the Ladder, the shown score: an explanation must not give a withheld one away.
@@ -36,11 +55,11 @@ def cohort_of(competition: Competition, scheme: Scheme, *, provisional: bool = F
     return Cohort(
         competition.solution.higher_is_better,
         competition.decimals,
-        competition.course.zone,
+        zone,
         on_time,
         {team: _late_works(competition, sent, provisional) for team, sent in late.items()},
         baselines,
-        {date: _best_by(competition, date, late) for date in scheme.dates},
+        {date: _best_by(competition, date, late) for date in dates},
         provisional,
     )
 
@@ -97,7 +116,7 @@ def entrants_of(
             teams[owner] = Entrant(team, out)
     entrants = defaultdict(Entrant, teams)
     if not cohort.provisional:
-        _add_marks(competition, entrants)
+        _add_marks(competition, entrants, seats)
         _add_corrections(competition, entrants)
     return entrants
 
@@ -106,10 +125,16 @@ def _has_record(cohort: Cohort, entrant: Entrant) -> bool:
     return entrant.disqualified or entrant.team in cohort.on_time or entrant.team in cohort.late
 
 
-def _add_marks(competition: Competition, entrants: defaultdict[int, Entrant]) -> None:
+def _add_marks(
+    competition: Competition, entrants: defaultdict[int, Entrant], seats: Collection[int] | None
+) -> None:
     of_team: dict[int | None, dict[str, Marked]] = defaultdict(dict)
     of_seat: dict[int | None, dict[str, Marked]] = defaultdict(dict)
     marks = competition.marks.values_list("team", "enrolment", "key", "value", "comment")
+    if seats is not None:
+        marks = marks.filter(
+            Q(enrolment__in=seats) | Q(team__in=[e.team for e in entrants.values()])
+        )
     for team, seat, key, value, comment in marks:
         (of_team[team] if team else of_seat[seat])[key] = Marked(value, comment)
     for seat, entrant in entrants.items():

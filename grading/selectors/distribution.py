@@ -1,6 +1,6 @@
 """How the grades of a class are spread."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from math import floor, log10
 from statistics import fmean, median
 from typing import NamedTuple
@@ -54,12 +54,8 @@ def _bars(grades: list[float]) -> list[Point]:
 
 def component_means(book: Gradebook) -> list[tuple[Rule, float | None]]:
     """What each component gives on average, among the students to whom it applies."""
-    values = defaultdict(list)
-    for row in book.rows:
-        for step in row.grade.steps:
-            if step.component is not None and step.value is not None:
-                values[step.component].append(step.value)
-    return [
-        (rule, half_up(fmean(values[index]), 2) if values[index] else None)
-        for index, rule in enumerate(book.scheme.components)
-    ]
+    means = []
+    for index, rule in enumerate(book.scheme.components):
+        values = [value for row in book.rows if (value := row.grade.parts[index]) is not None]
+        means.append((rule, half_up(fmean(values), 2) if values else None))
+    return means

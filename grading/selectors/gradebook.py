@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import sha256
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -11,9 +12,9 @@ from django.db.models.functions import Lower
 from competitions.access import CompetitionAccess
 from courses.access import Access, students_of
 from courses.models import Enrolment
-from grading.models import Release
+from grading.models import Release, ReleasedGrade
 from grading.rules.schemes import Scheme
-from grading.rules.totals import Entrant, Grade, Step, grade
+from grading.rules.totals import Entrant, Grade, Step
 from grading.selectors.cohorts import cohort_of, entrants_of
 from grading.selectors.schemes import scheme_of
 
@@ -27,9 +28,25 @@ def students(access: Access) -> QuerySet[Enrolment]:
 
 class Row(NamedTuple):
     student: Enrolment
-    entrant: Entrant
     grade: Grade  # as things stand
-    released: float | None
+    released: float | None = None
+    released_basis: str = ""
+
+    @property
+    def entrant(self) -> Entrant:
+        return self.grade.entrant
+
+    @property
+    def parts(self) -> list[float | None]:
+        return [*self.grade.parts, self.entrant.adjusted if self.grade.work else None]
+
+    @property
+    def basis(self) -> str:
+        """It changes with the student's own figures and comments, and not with a classmate's."""
+        own = self.entrant
+        marks = [own.marks.get(rule.key) for rule in self.grade.scheme.manual]
+        facts = (self.grade.work, self.grade.parts, marks, own.adjustments, own.override)
+        return sha256(repr((*facts, own.disqualified)).encode()).hexdigest()[:16]
 
     @property
     def official(self) -> float | None:
@@ -76,13 +93,17 @@ class Gradebook:
         return dict(self.access.competition.teams.values_list("pk", "name"))
 
     @cached_property
-    def released_steps(self) -> dict[int, list[list[object]]]:
-        """By seat, as stored."""
-        return dict(self.release.grades.values_list("enrolment", "steps")) if self.release else {}
+    def scheme_changed(self) -> bool:
+        return bool(self.release and self.release.scheme != self.scheme.to_json())
 
-    def official_steps(self, row: Row) -> list[Step]:
-        stored = self.released_steps.get(row.student.pk)
-        return row.grade.steps if stored is None else [Step.from_json(one) for one in stored]
+    def is_stale(self, row: Row) -> bool:
+        """Whether releasing anew would tell this student something new."""
+        same = (row.released, row.released_basis) == (row.grade.value, row.basis)
+        return bool(self.release) and (self.scheme_changed or not same)
+
+    def released_steps(self, row: Row) -> list[Step]:
+        stored = self.release and self.release.grades.filter(enrolment=row.student).first()
+        return [Step.from_json(one) for one in stored.steps] if stored else []
 
 
 def gradebook_of(
@@ -95,16 +116,17 @@ def gradebook_of(
     competition = access.competition
     scheme = scheme or scheme_of(competition)
     seats = list(students(access)) if seats is None else seats
-    if not scheme.components:
-        rows = [Row(seat, Entrant(), Grade(None, []), None) for seat in seats]
-        return Gradebook(access, scheme, None, rows)
     release = Release.objects.filter(competition=competition).first()
-    released = dict(release.grades.values_list("enrolment", "value")) if release else {}
+    if not seats:
+        return Gradebook(access, scheme, release, [])
+    few = [seat.pk for seat in seats] if len(seats) <= FEW else None
+    frozen = ReleasedGrade.objects.filter(release=release or 0)
+    frozen = frozen.filter(enrolment__in=few) if few else frozen
+    released = {pk: rest for pk, *rest in frozen.values_list("enrolment", "value", "basis")}
     cohort = cohort_of(competition, scheme)
-    ids = [seat.pk for seat in seats]
-    entrants = entrants_of(competition, cohort, ids if len(ids) <= FEW else None)
+    entrants = entrants_of(competition, cohort, few)
     rows = [
-        Row(seat, entrants[pk], grade(scheme, cohort, entrants[pk]), released.get(pk))
-        for pk, seat in zip(ids, seats, strict=True)
+        Row(seat, Grade(scheme, cohort, entrants[seat.pk]), *released.get(seat.pk, ()))
+        for seat in seats
     ]
     return Gradebook(access, scheme, release, rows)

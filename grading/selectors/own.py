@@ -11,7 +11,7 @@ from competitions.rules import calendar
 from courses.models import Enrolment
 from grading.models import ReleasedGrade
 from grading.rules.schemes import Scheme
-from grading.rules.totals import Grade, Step, grade
+from grading.rules.totals import Grade, Step
 from grading.selectors.cohorts import cohort_of, entrants_of
 from grading.selectors.schemes import scheme_of
 
@@ -58,4 +58,4 @@ def own_grade(access: CompetitionAccess) -> OwnGrade:
         return OwnGrade(None, released, None)
     cohort = cohort_of(competition, scheme, provisional=True)
     entrant = entrants_of(competition, cohort, [seat.pk])[seat.pk]
-    return OwnGrade(scheme, released, grade(scheme, cohort, entrant))
+    return OwnGrade(scheme, released, Grade(scheme, cohort, entrant))

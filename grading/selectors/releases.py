@@ -1,7 +1,6 @@
 """What a release would change, and what stands in its way."""
 
 from hashlib import sha256
-from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
@@ -10,26 +9,12 @@ from competitions.models import PENDING, Status, Submission
 from grading.selectors.gradebook import Gradebook, Row
 
 
-class Difference(NamedTuple):
-    grades: list[Row]
-    reworded: list[Row]  # the same grade, with another explanation or comment
-    out_of: bool
-
-    def __bool__(self) -> bool:
-        return any(self)
-
-
-def difference(book: Gradebook) -> Difference:
+def changes(book: Gradebook) -> list[Row]:
+    """Those whose grade a release would change, then those with only another explanation."""
     if book.release is None:
-        return Difference(book.rows, [], True)
-    reworded = [
-        row
-        for row in book.rows
-        if row.released is not None
-        and row.released == row.grade.value
-        and book.released_steps[row.student.pk] != [step.to_json() for step in row.grade.steps]
-    ]
-    return Difference(book.changed, reworded, book.release.out_of != book.scheme.points_possible)
+        return book.rows
+    same = (row for row in book.rows if row.released == row.grade.value)
+    return [*book.changed, *filter(book.is_stale, same)]
 
 
 def fingerprint(book: Gradebook) -> str:

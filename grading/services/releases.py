@@ -10,7 +10,7 @@ from courses.services.members import label
 from grading.models import Release, ReleasedGrade
 from grading.rules.numbers import plain
 from grading.selectors.gradebook import Gradebook, gradebook_of
-from grading.selectors.releases import difference, doubts, fingerprint, obstacles
+from grading.selectors.releases import changes, doubts, fingerprint, obstacles
 from scoring.messages import Message
 
 
@@ -25,20 +25,19 @@ def release(
             raise ValidationError(found)
         if seen and seen != fingerprint(book):
             raise ValidationError(_("Grades have changed since you looked. Check them again."))
-        changes = difference(book)
-        if book.release and not changes:
+        if book.release and not changes(book):
             return book.release
         if not despite_doubts and (found := doubts(book)):
             raise ValidationError({"despite_doubts": [*found, _("Confirm to release anyway.")]})
-        action = Message("Released the grades.")
+        action, moved = Message("Released the grades."), book.rows
         if book.release:
-            action = Message("Released the grades anew.")
+            action, moved = Message("Released the grades anew."), book.changed
         audit.record(
             access,
             action,
             reason=reason.strip(),
             before={label(row.student): plain(row.released) for row in book.changed},
-            after={label(row.student): plain(row.grade.value) for row in changes.grades},
+            after={label(row.student): plain(row.grade.value) for row in moved},
         )
         return _freeze(book)
 
@@ -46,7 +45,11 @@ def release(
 def _freeze(book: Gradebook) -> Release:
     frozen, _created = Release.objects.update_or_create(
         competition=book.access.competition,
-        defaults={"at": book.access.now, "out_of": book.scheme.points_possible},
+        defaults={
+            "at": book.access.now,
+            "scheme": book.scheme.to_json(),
+            "out_of": book.scheme.points_possible,
+        },
     )
     # A dropped student's goes too: should they return, it would explain an older state.
     frozen.grades.all().delete()
@@ -55,6 +58,8 @@ def _freeze(book: Gradebook) -> Release:
             release=frozen,
             enrolment=row.student,
             value=row.grade.value or 0.0,
+            basis=row.basis,
+            parts=row.parts,
             steps=[step.to_json() for step in row.grade.steps],
         )
         for row in book.rows

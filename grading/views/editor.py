@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.requests import SignedInRequest
+from common.requests import typed
 from competitions.access import CompetitionAccess, open_competition
 from competitions.views.frame import render_page
 from grading.forms.actions import Done, act
@@ -38,7 +39,7 @@ def edit(request: SignedInRequest, slug: str) -> HttpResponse:
     if action := request.POST.get("do"):
         return _page(request, access, act(access, draft, action, baselines), baselines)
     try:
-        set_scheme(access, draft, request.POST.get("reason", "").replace("\0", "")[:500])
+        set_scheme(access, draft, typed(request, "reason"))
     except ValidationError as error:
         return _page(request, access, Done(draft), baselines, error.message_dict)
     messages.success(request, _("The grading scheme is saved."))

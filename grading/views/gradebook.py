@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.requests import SignedInRequest
 from accounts.selectors import search
-from common.requests import page_of
+from common.requests import page_of, searched
 from competitions.access import open_competition
 from competitions.views.frame import render_page
 from courses.access import open_course
@@ -34,7 +34,7 @@ FLAGS = {
 def grades(request: SignedInRequest, slug: str) -> HttpResponse:
     access = open_competition(request.user, slug)
     book = gradebook_of(access)
-    text, only = request.GET.get("q", ""), request.GET.get("only", "")
+    text, only = searched(request), request.GET.get("only", "")
     rows = [(row, row.flags) for row in book.rows]
     counts = Counter(flag for _row, flags in rows for flag in flags)
     if text:
@@ -63,7 +63,7 @@ def grades(request: SignedInRequest, slug: str) -> HttpResponse:
 @login_required
 def course_grades(request: SignedInRequest, course: str) -> HttpResponse:
     access = open_course(request.user, course)
-    text = request.GET.get("q", "")
+    text = searched(request)
     page = page_of(request, search(students(access), text, SEARCHED))
     books = gradebooks_of(access, list(page))
     context = {

@@ -7,13 +7,13 @@ from django.views.decorators.http import require_POST
 
 from accounts.requests import SignedInRequest
 from common.refusals import shown_on
-from common.requests import page_of, posted
+from common.requests import page_of, posted, typed
 from competitions.access import open_competition
 from competitions.views.frame import render_page
 from grading.forms.releases import ReleaseForm
 from grading.selectors.distribution import distribution_of
 from grading.selectors.gradebook import gradebook_of
-from grading.selectors.releases import difference, doubts, fingerprint, obstacles
+from grading.selectors.releases import changes, doubts, fingerprint, obstacles
 from grading.services import releases
 
 
@@ -28,15 +28,13 @@ def release(request: SignedInRequest, slug: str) -> HttpResponse:
             messages.success(request, _("The grades are released. Each student sees their own."))
             return redirect("grades", slug)
     book = gradebook_of(access)
-    changes = difference(book)
     context = {
         "book": book,
         "form": form,
         "seen": fingerprint(book),
         "obstacles": obstacles(book),
         "doubts": doubts(book),
-        "changes": changes,
-        "page": page_of(request, [*changes.grades, *changes.reworded]),
+        "page": page_of(request, changes(book)),
         "distribution": None if book.release else distribution_of(book),
     }
     return render_page(request, access, "grading/release.html", context, tab="grades")
@@ -45,7 +43,6 @@ def release(request: SignedInRequest, slug: str) -> HttpResponse:
 @login_required
 @require_POST
 def withdraw(request: SignedInRequest, slug: str) -> HttpResponse:
-    reason = request.POST.get("reason", "").replace("\0", "")[:500]
-    releases.withdraw(open_competition(request.user, slug), reason)
+    releases.withdraw(open_competition(request.user, slug), typed(request, "reason"))
     messages.success(request, _("Students no longer see their grades."))
     return redirect("grades", slug)

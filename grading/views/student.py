@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.requests import SignedInRequest
 from common.refusals import shown_on
-from common.requests import posted
+from common.requests import posted, typed
 from competitions.access import open_competition
 from competitions.views.frame import open_page, render_page
 from courses.access import Access
@@ -32,24 +32,22 @@ def student_grade(request: SignedInRequest, slug: str, seat_id: int) -> HttpResp
         return redirect("grades", slug)
     (row,) = book.rows
     team = access.competition.teams.filter(pk=row.entrant.team or 0).first()
-    marking = "marks" in request.POST
-    marks = MarksForm(access, team, **(posted(request) if marking else {})) if team else None
+    marks = MarksForm(access, team, **posted(request, "marks")) if team else None
     if marks and marks.save():
         messages.success(request, _("The marks are saved."))
         return redirect(request.path)
-    form = CorrectionForm(access.is_instructor, **({} if marking else posted(request)))
+    form = CorrectionForm(access.is_instructor, **posted(request, "correct"))
     if form.is_valid():
         with shown_on(form):
             corrections.correct(access, seat.pk, **form.cleaned_data)
             messages.success(request, _("The change is on record."))
             return redirect(request.path)
-    lines, released = lines_of(row.grade.steps), lines_of(book.official_steps(row))
     context = {
         "book": book,
         "row": row,
         "team": team,
-        "lines": lines,
-        "released_lines": released if released != lines else None,
+        "lines": lines_of(row.grade.steps),
+        "released_lines": lines_of(book.released_steps(row)) if book.is_stale(row) else [],
         "corrections": access.competition.corrections.filter(enrolment=seat),
         "form": form,
         "marks": marks,
@@ -61,8 +59,7 @@ def student_grade(request: SignedInRequest, slug: str, seat_id: int) -> HttpResp
 @require_POST
 def take_back(request: SignedInRequest, slug: str, correction_id: int) -> HttpResponse:
     access = open_competition(request.user, slug)
-    reason = request.POST.get("reason", "").replace("\0", "")
-    seat_id = corrections.take_back(access, correction_id, reason)
+    seat_id = corrections.take_back(access, correction_id, typed(request, "reason"))
     messages.success(request, _("The change is taken back."))
     return redirect("student_grade", slug, seat_id)
 

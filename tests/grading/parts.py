@@ -1,12 +1,13 @@
-"""Components and classes to grade."""
+"""Components, classes to grade, and a reader of forms."""
 
 from datetime import timedelta
+from html.parser import HTMLParser
 from zoneinfo import ZoneInfo
 
 from grading.explaining import lines_of
 from grading.rules.cases import Cohort, Work
 from grading.rules.schemes import check_scheme, read_scheme
-from grading.rules.totals import Entrant, grade
+from grading.rules.totals import Entrant, Grade
 
 REPORT = {"rule": "manual", "label": "Report", "max": 40}
 
@@ -41,7 +42,7 @@ def cohort(scores, baselines=None, late=None, higher=True, best_by=None, **optio
 def grade_of(given, klass, team, **own):
     scheme = read_scheme(given if "components" in given else {"components": [given]})
     check_scheme(scheme, klass.higher_is_better, klass.baselines)
-    return grade(scheme, klass, Entrant(team, **own))
+    return Grade(scheme, klass, Entrant(team, **own))
 
 
 def grades(given, klass, **own):
@@ -50,3 +51,22 @@ def grades(given, klass, **own):
 
 def explanation(result):
     return " ".join(f"{one.label} {one.figure} {one.why}" for one in lines_of(result.steps))
+
+
+class Typed(HTMLParser):
+    """What a page's fields would send."""
+
+    def __init__(self, html):
+        super().__init__()
+        self.values, self.menu = {}, None
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        given = dict(attributes)
+        if tag == "input" and (given.get("type") != "checkbox" or "checked" in given):
+            default = "on" if given.get("type") == "checkbox" else ""
+            self.values.setdefault(given["name"], []).append(given.get("value", default))
+        elif tag == "select":
+            self.menu = given["name"]
+        elif tag == "option" and ("selected" in given or self.menu not in self.values):
+            self.values[self.menu] = [given["value"]]

@@ -1,36 +1,15 @@
 """The scheme's form, filled in as a browser would."""
 
-from html.parser import HTMLParser
-
 import pytest
 
 from grading.rules.base import RULES
 from grading.rules.presets import PRESETS
 from grading.rules.schemes import read_scheme
 from grading.selectors.schemes import baseline_names, scheme_json, scheme_of
-from tests.grading.parts import REPORT, line, threshold
+from tests.grading.parts import REPORT, Typed, line, threshold
 from tests.support.contest import solution
 
 PAGE = "/c/houses/grades/scheme/"
-
-
-class Typed(HTMLParser):
-    """What a page's fields would send."""
-
-    def __init__(self, html):
-        super().__init__()
-        self.values, self.menu = {}, None
-        self.feed(html)
-
-    def handle_starttag(self, tag, attributes):
-        given = dict(attributes)
-        if tag == "input" and (given.get("type") != "checkbox" or "checked" in given):
-            default = "on" if given.get("type") == "checkbox" else ""
-            self.values.setdefault(given["name"], []).append(given.get("value", default))
-        elif tag == "select":
-            self.menu = given["name"]
-        elif tag == "option" and ("selected" in given or self.menu not in self.values):
-            self.values[self.menu] = [given["value"]]
 
 
 class Editor:

@@ -5,9 +5,10 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from competitions.services import extensions
+from grading.selectors import releases
 from grading.selectors.gradebook import gradebook_of
 from grading.selectors.own import own_grade
-from grading.selectors.releases import difference, fingerprint
+from grading.selectors.releases import fingerprint
 from grading.services.corrections import correct
 from grading.services.marks import NewMark, set_marks
 from grading.services.releases import release, withdraw
@@ -32,8 +33,8 @@ def own(graded, name="a"):
 
 
 def changes(graded):
-    found = difference(gradebook_of(graded.access()))
-    return {row.student.name: (row.released, row.grade.value) for row in found.grades}
+    found = releases.changes(gradebook_of(graded.access()))
+    return {row.student.name: (row.released, row.grade.value) for row in found}
 
 
 def test_students_see_public_points_until_the_release_and_then_their_grade(ended):
@@ -96,8 +97,7 @@ def test_missing_marks_need_a_confirmation_and_a_new_comment_is_a_change(ended):
         release(ended.access())
     release(ended.access(), despite_doubts=True)
     set_marks(ended.access(), [NewMark("report", 0, "Empty", team_id=ended.team("a").pk)])
-    found = difference(gradebook_of(ended.access()))
-    assert (found.grades, [row.student.name for row in found.reworded]) == ([], ["A"])
+    assert changes(ended) == {"A": (80, 80)}
 
 
 def test_only_what_the_instructor_looked_at_is_released(ended):

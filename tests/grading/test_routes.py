@@ -109,11 +109,11 @@ def test_only_staff_change_or_download_grades_from_a_page(ids, people, browse, g
     student, ta = browse(people["student"]), browse(people["ta"])
     for path in ("/c/houses/grades/export/", "/courses/ml/grades/export/"):
         assert student.get(path, {"format": "csv"}).status_code == 403
-    assert student.post(page, {"marks": "", "mark.report.team": 40}).status_code == 403
-    ta.post(page, {"kind": "override", "value": 50, "reason": "Why"})
+    assert student.post(page, {"action": "marks", "mark.report.team": 40}).status_code == 403
+    ta.post(page, {"action": "correct", "kind": "override", "value": 50, "reason": "Why"})
     assert graded.grades()["b"] == 33
-    ta.post(page, {"kind": "adjustment", "value": 1, "reason": "Why"})
-    ta.post(page, {"marks": "", "mark.report.team": 40})
+    ta.post(page, {"action": "correct", "kind": "adjustment", "value": 1, "reason": "Why"})
+    ta.post(page, {"action": "marks", "mark.report.team": 40})
     row = graded.rows()["b"]
     assert (row.entrant.adjustments[0].value, row.entrant.marks["report"].value) == (1, 40)
     assert "Only an instructor" in ta.post("/c/houses/grades/release/").text

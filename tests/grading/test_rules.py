@@ -24,11 +24,11 @@ def test_every_rule_survives_json_and_explains_itself(name):
     scheme = read_scheme(given)
     assert read_scheme(scheme.to_json()) == scheme
     assert str(scheme.components[1].describe()).endswith(".")
-    best_by = dict.fromkeys(scheme.dates, {4: 3.0})
+    best_by = {date: {4: 3.0} for date in scheme.dates}
     klass = cohort([1, 2, 3], {"": 2}, late={4: [(3, DAY)]}, best_by=best_by)
     result = grade_of(given, klass, 4)
-    (step,) = [one for one in result.steps if one.component == 1]
-    assert step.value <= scheme.components[1].most
+    (step,) = [one for one in result.steps if one.label == scheme.components[1].heading]
+    assert step.value == result.parts[1] <= scheme.components[1].most
     assert str(step.why).endswith(".")
     assert Step.from_json(step.to_json()) == step
 

@@ -8,6 +8,8 @@ from pathlib import Path
 from scoring.messages import Message
 
 MB = 1024 * 1024
+# A busy server is no fault of the program, so this much waiting for a core is not counted.
+PATIENCE_SECONDS = 300
 
 
 @dataclass(frozen=True)

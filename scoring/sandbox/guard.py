@@ -9,7 +9,7 @@ import time
 from contextlib import ExitStack
 
 from scoring.messages import Message
-from scoring.sandbox.config import MB, Limits, Outcome, Run, Sandbox, SandboxError
+from scoring.sandbox.config import MB, PATIENCE_SECONDS, Limits, Outcome, Run, Sandbox, SandboxError
 from scoring.sandbox.launch import Job, Started, launch, stop
 from scoring.sandbox.usage import Meter
 
@@ -113,7 +113,7 @@ def _watch(
 def _broken_limit(seconds: float, meter: Meter, limits: Limits) -> Failure | None:
     if meter.peak_memory > meter.memory_limit:
         return _out_of_memory(limits)
-    if seconds > limits.wall_seconds:
+    if seconds - min(meter.waited_seconds, PATIENCE_SECONDS) > limits.wall_seconds:
         return Outcome.TIME, Message(
             "The program was stopped at the limit of %(seconds)s seconds. Make it faster.",
             {"seconds": f"{limits.wall_seconds:g}"},

@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from scoring.sandbox.config import MB, Limits, Sandbox
+from scoring.sandbox.config import MB, PATIENCE_SECONDS, Limits, Sandbox
 from scoring.sandbox.inside import script
 from scoring.sandbox.interpreters import Interpreter, find_python, locate
 from scoring.sandbox.mounts import OURS, WORK, file_system
@@ -170,7 +170,7 @@ def _plan(job: Job, limits: Limits, python: Interpreter, as_root: bool, descript
         "links": dict(job.links),
         "command": [str(job.interpreter.executable), *job.arguments],
         "environment": environment,
-        "seconds": limits.wall_seconds + GRACE_SECONDS,
+        "seconds": limits.wall_seconds + PATIENCE_SECONDS + GRACE_SECONDS,
         "rlimits": {
             "RLIMIT_NPROC": limits.processes + 2,  # first.py and its thread
             "RLIMIT_NOFILE": 1024,

@@ -22,17 +22,28 @@ class Meter:
         self.work = work
         self.memory_limit = memory_limit
         self.cpu_seconds = 0.0
+        self.waited_seconds = 0.0
         self.peak_memory = 0
+        self._last_waits: dict[str, int] = {}
         self._last_memory = 0
         self._own_ticks: dict[tuple[str, bytes], int] = {}
 
     def sample(self) -> None:
         pids = [name for name in os.listdir(self.proc) if name.isdigit() and name != "1"]  # noqa: PTH208
         self.cpu_seconds = max(self.cpu_seconds, self._ticks(pids) / os.sysconf("SC_CLK_TCK"))
+        self.waited_seconds += self._new_wait(pids)
         memory = self._memory(pids)
         # Two samples must agree: while a process starts another, its memory shows twice.
         self.peak_memory = max(self.peak_memory, min(memory, self._last_memory))
         self._last_memory = memory
+
+    def _new_wait(self, pids: list[str]) -> float:
+        """The longest that one process has stood in line for a core since the last sample."""
+        lines = {pid: self._read(f"{pid}/schedstat").split() for pid in pids}
+        waits = {pid: int(fields[1]) for pid, fields in lines.items() if fields}
+        gains = [wait - self._last_waits.get(pid, 0) for pid, wait in waits.items()]
+        self._last_waits = waits
+        return max([0, *gains]) / 1e9
 
     def _ticks(self, pids: list[str]) -> int:
         with_children = 0

@@ -127,6 +127,21 @@ def test_wall_time(run):
     assert "0.2 seconds" in str(result.detail)
 
 
+def test_waiting_for_a_busy_core_is_not_counted_as_the_programs_time(run):
+    pin = f"import os, time\nos.sched_setaffinity(0, [{min(os.sched_getaffinity(0))}])\n"
+    work = pin + "while time.process_time() < {}: pass"
+    command = [sys.executable, "-c", work.format(10)]
+    rivals = [subprocess.Popen(command, start_new_session=True) for _ in range(4)]
+    try:
+        result = run(work.format(0.25) + DONE, wall_seconds=0.6)
+    finally:
+        for rival in rivals:
+            rival.kill()
+            rival.wait()
+    assert result.outcome is Outcome.OK
+    assert result.seconds > 0.6
+
+
 def test_cpu_time_is_counted_over_all_processes(run):
     result = run(
         """

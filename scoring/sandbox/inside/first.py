@@ -69,7 +69,7 @@ def main(plan_descriptor: int, channel_descriptor: int) -> None:
 
     folders = struct.pack("ii", os.open("/proc", os.O_RDONLY), os.open(".", os.O_RDONLY))
     channel.sendmsg([b"ready"], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, folders)])
-    os.nice(10)
+    os.nice(5)
     for kind, value in plan["rlimits"].items():
         ceiling = resource.getrlimit(getattr(resource, kind))[1]
         value = value if ceiling == resource.RLIM_INFINITY else min(value, ceiling)

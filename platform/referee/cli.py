@@ -49,6 +49,8 @@ def _set_the_demo_apart() -> None:
 
 def _manage() -> int:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "referee.settings")
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+        os.environ.setdefault(name, "1")  # the site's own processes already fill the cores
     import django
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line

@@ -81,7 +81,7 @@ class Server(BaseApplication):
             "workers": settings.WEB_PROCESSES,
             "worker_class": "gthread",
             "threads": THREADS,
-            "keepalive": 75,  # longer than proxies keep theirs
+            "keepalive": 130,  # longer than proxies keep theirs: Caddy waits 120 s
             "graceful_timeout": 4,
             "control_socket_disable": True,
             "loglevel": "warning",

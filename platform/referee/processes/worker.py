@@ -65,6 +65,8 @@ class Minder:
 
 
 def run(queue: str, with_sweeper: bool = False) -> None:
+    if queue == BACKGROUND:
+        os.nice(10)  # pages and scoring come first
     minder = Minder(queue)
     signals.task_prerun.connect(minder.start_job)
     signals.task_postrun.connect(minder.end_job)

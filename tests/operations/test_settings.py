@@ -106,5 +106,5 @@ def test_the_demo_stays_out_of_a_real_site(monkeypatch):
 def test_the_manual_lists_every_setting():
     sources = [ROOT / "platform/referee/settings.py", *ROOT.glob("*/settings.py")]
     names = {name for path in sources for name in re.findall(r'"(REFEREE_\w+)"', path.read_text())}
-    manual = (ROOT / "docs/operating.md").read_text()
+    manual = "".join((ROOT / f"docs/{page}.md").read_text() for page in ("operating", "sandbox"))
     assert {name for name in names if f"`{name}`" not in manual} == set()

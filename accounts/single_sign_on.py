@@ -30,13 +30,19 @@ def _refuse(request: HttpRequest, reason: str) -> NoReturn:
     raise ImmediateHttpResponse(_back(request, reason))
 
 
-@require_POST
-def start(request: HttpRequest, provider_id: str) -> HttpResponse:
+def _no_answer() -> str:
+    return _("The sign-on service does not answer. Try again in a moment.")
+
+
+start = require_POST(views.login)
+
+
+def finish(request: HttpRequest, provider_id: str) -> HttpResponse:
     try:
-        response: HttpResponse = views.login(request, provider_id)
-    except OSError as error:
-        log.warning("The OIDC provider does not answer: %s", error)
-        return _back(request, _("The sign-on service does not answer. Try again in a moment."))
+        response: HttpResponse = views.callback(request, provider_id)
+    except OSError as error:  # allauth fetches the provider's configuration outside its own guard
+        log.warning("Single sign-on did not finish (%s).", type(error).__name__)
+        return _back(request, _no_answer())
     return response
 
 
@@ -73,4 +79,6 @@ class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
     def on_authentication_error(self, request: HttpRequest, *args: Any, **details: Any) -> NoReturn:
         cause = type(details.get("exception")).__name__
         log.warning("Single sign-on did not finish (%s, %s).", details.get("error"), cause)
+        if isinstance(details.get("exception"), OSError):
+            _refuse(request, _no_answer())
         _refuse(request, _("Single sign-on was cancelled or did not finish. Try again."))

@@ -39,11 +39,9 @@ urlpatterns = [
 
 if settings.OIDC_ISSUER:
     # Only now: the OIDC libraries would add to the start-up time and memory of every process.
-    from allauth.socialaccount.providers.openid_connect.views import callback
-
-    from accounts.single_sign_on import start
+    from accounts.single_sign_on import finish, start
 
     urlpatterns += [
         path("sign-in/<provider_id>/", start, name="openid_connect_login"),
-        path("sign-in/<provider_id>/callback/", callback, name="openid_connect_callback"),
+        path("sign-in/<provider_id>/callback/", finish, name="openid_connect_callback"),
     ]

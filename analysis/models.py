@@ -37,6 +37,7 @@ class BoardAnalysis(models.Model):
     revision = models.UUIDField()
     solution = models.ForeignKey(Solution, models.CASCADE, related_name="+")
     cells = models.JSONField()  # a list of selectors.uncertainty.Cell
+    rest_until = models.DateTimeField()  # it is not computed again sooner
 
     class Meta:
         constraints = [

@@ -4,6 +4,7 @@ from django import forms
 from django.core.files import File
 from django.utils.translation import gettext_lazy as _
 
+from common.forms import FilesField
 from common.refusals import shown_on
 from common.templatetags.pages import score, when
 from competitions.access import CompetitionAccess
@@ -12,18 +13,18 @@ from competitions.selectors.submissions import entries, listed
 from review.services.attachments import attach
 
 
-class _ManyFiles(forms.FileInput):
-    allow_multiple_selected = True
-
-
-class _Files(forms.Field):
-    widget = _ManyFiles
-
-
 class AttachForm(forms.Form):
-    report = _Files(label=_("Report"), required=False, help_text=_("PDF, Markdown or HTML."))
-    code = _Files(
-        label=_("Code"), required=False, help_text=_("Notebooks, scripts, or a zip of them.")
+    report = FilesField(
+        label=_("Report"),
+        required=False,
+        allow_empty_file=True,
+        help_text=_("PDF, Markdown or HTML."),
+    )
+    code = FilesField(
+        label=_("Code"),
+        required=False,
+        allow_empty_file=True,
+        help_text=_("Notebooks, scripts, or a zip of them."),
     )
     submission_id = forms.TypedChoiceField(
         label=_("It belongs to"), coerce=int, empty_value=None, required=False

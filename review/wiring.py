@@ -9,7 +9,6 @@ TABS = [
     Tab(_("Write-ups"), "write_ups", 58, shown=lambda access: access.revealed),
     Tab(_("Dashboard"), "dashboard", 5, staff=True),
     Tab(_("Review"), "desk", 10, staff=True),
-    Tab(_("Copy check"), "similarity", 15, staff=True),
 ]
 
 

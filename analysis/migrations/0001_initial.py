@@ -5,55 +5,118 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('competitions', '0001_initial'),
+        ("competitions", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='BoardAnalysis',
+            name="BoardAnalysis",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('board', models.CharField(max_length=8)),
-                ('revision', models.UUIDField()),
-                ('cells', models.JSONField()),
-                ('competition', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='competitions.competition')),
-                ('solution', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='competitions.solution')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("board", models.CharField(max_length=8)),
+                ("revision", models.UUIDField()),
+                ("cells", models.JSONField()),
+                ("rest_until", models.DateTimeField()),
+                (
+                    "competition",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="competitions.competition",
+                    ),
+                ),
+                (
+                    "solution",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="competitions.solution",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('competition', 'board'), name='one_analysis_a_board')],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("competition", "board"), name="one_analysis_a_board"
+                    )
+                ],
             },
         ),
         migrations.CreateModel(
-            name='Report',
+            name="Report",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('basis', models.CharField(max_length=240)),
-                ('summary', models.JSONField()),
-                ('rows', models.JSONField()),
-                ('competition', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='competitions.competition')),
-                ('submission', models.OneToOneField(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='competitions.submission')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("basis", models.CharField(max_length=240)),
+                ("summary", models.JSONField()),
+                ("rows", models.JSONField()),
+                (
+                    "competition",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="competitions.competition",
+                    ),
+                ),
+                (
+                    "submission",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="competitions.submission",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(condition=models.Q(('submission', None)), fields=('competition',), name='one_class_report')],
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("submission", None)),
+                        fields=("competition",),
+                        name="one_class_report",
+                    )
+                ],
             },
         ),
         migrations.CreateModel(
-            name='Resampled',
+            name="Resampled",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('board', models.CharField(max_length=8)),
-                ('basis', models.CharField(max_length=240)),
-                ('score', models.FloatField(null=True)),
-                ('dominated', models.BooleanField()),
-                ('replicates', models.BinaryField()),
-                ('submission', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='competitions.submission')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("board", models.CharField(max_length=8)),
+                ("basis", models.CharField(max_length=240)),
+                ("score", models.FloatField(null=True)),
+                ("dominated", models.BooleanField()),
+                ("replicates", models.BinaryField()),
+                (
+                    "submission",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="competitions.submission",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('submission', 'board'), name='resampled_once')],
+                "constraints": [
+                    models.UniqueConstraint(fields=("submission", "board"), name="resampled_once")
+                ],
             },
         ),
     ]

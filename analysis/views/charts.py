@@ -30,9 +30,13 @@ def public_against_private(
     competition: Competition, moves: Sequence[Move], own: int | None
 ) -> Chart:
     if competition.solution.higher_is_better:
-        reading = _("Teams far below the line did worse on new rows than the public board promised.")
+        reading = _(
+            "Teams far below the line did worse on new rows than the public board promised."
+        )
     else:
-        reading = _("Teams far above the line did worse on new rows than the public board promised.")
+        reading = _(
+            "Teams far above the line did worse on new rows than the public board promised."
+        )
     return Chart(
         _("Public against private score"),
         _("Public score"),

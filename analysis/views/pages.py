@@ -3,7 +3,6 @@
 from statistics import fmean
 from typing import Any
 
-from django import forms
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
@@ -13,21 +12,14 @@ from accounts.requests import SignedInRequest
 from analysis.selectors import comparing, reports
 from analysis.selectors.overfitting import baseline_fits, shake_up, team_fits
 from analysis.views import charts
+from common.requests import number_in
 from competitions.access import CompetitionAccess, submissions_for
 from competitions.models import CUSTOM, Submission
-from competitions.selectors.boards import BoardName, board_for
+from competitions.selectors.boards import board_for
+from competitions.views.downloads import asked_board
 from competitions.views.frame import open_page, render_page
 
 MOVERS = 5
-
-
-def _number(request: SignedInRequest, name: str) -> int | None:
-    field = forms.IntegerField(required=False, min_value=1, max_value=2**62)
-    try:
-        number: int | None = field.clean(request.GET.get(name))
-    except ValidationError:
-        raise Http404 from None
-    return number
 
 
 def _render(
@@ -41,7 +33,7 @@ def _render(
 def overfitting(request: SignedInRequest, slug: str) -> HttpResponse:
     access = open_page(request, slug)
     competition = access.competition
-    team_id = _number(request, "team") if access.is_staff else access.team and access.team.pk
+    team_id = number_in(request, "team") if access.is_staff else access.team and access.team.pk
     fits, baselines = team_fits(access, team_id), baseline_fits(access)
     drawn = [
         charts.over_time(competition, fits),
@@ -73,8 +65,8 @@ def overfitting(request: SignedInRequest, slug: str) -> HttpResponse:
 @login_required
 def compare(request: SignedInRequest, slug: str) -> HttpResponse:
     access = open_page(request, slug)
-    board: BoardName = "private" if request.GET.get("board") == "private" else "public"
-    a, b = _number(request, "a"), _number(request, "b")
+    board = asked_board(request, "public")
+    a, b = number_in(request, "a"), number_in(request, "b")
     offered = comparing.choices(access, board, *filter(None, [a, b]))
     own = [choice for choice in offered.values() if choice.own]
     a = a or next((choice.id for choice in [*own, *offered.values()]), None)
@@ -100,7 +92,7 @@ def report(request: SignedInRequest, slug: str) -> HttpResponse:
     access = open_page(request, slug)
     if not access.sees_private or access.competition.solution.metric == CUSTOM:
         return _render(request, access, "reports", {})
-    board, asked = board_for(access, "private"), _number(request, "submission")
+    board, asked = board_for(access, "private"), number_in(request, "submission")
     offered = comparing.choices(access, "private", *filter(None, [asked]))
     mine = submissions_for(access).filter(pk__in=[*offered, asked or 0]).in_bulk()
     allowed = {pk: one for pk, one in mine.items() if reports.has_report(access, one)}
@@ -130,7 +122,13 @@ def _submission_report(access: CompetitionAccess, submission: Submission) -> dic
         drawn.append(charts.predicted_against_observed(seen.rows, access.competition.decimals))
     matrix = seen.summary.get("confusion") or {"classes": [], "counts": []}
     confusion = [
-        (name, [(count, _shade(count, sum(counts), place == row)) for place, count in enumerate(counts)])
+        (
+            name,
+            [
+                (count, _shade(count, sum(counts), place == row))
+                for place, count in enumerate(counts)
+            ],
+        )
         for row, (name, counts) in enumerate(zip(matrix["classes"], matrix["counts"], strict=True))
     ]
     return context | {"charts": drawn, "confusion": confusion}

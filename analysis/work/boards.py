@@ -1,20 +1,25 @@
 """From the stored replicates of a board's rows to its intervals, ties and ranges of ranks."""
 
 import math
+from collections.abc import Mapping, Sequence
+
+from django.utils import timezone
 
 from analysis.models import BoardAnalysis
 from analysis.selectors.estimates import stored_estimates
 from analysis.selectors.uncertainty import Cell
 from analysis.work.resampling import resample, rows_of, scored
-from competitions.models import CUSTOM, Competition
-from competitions.selectors.boards import BoardName, board_of
+from competitions.models import CUSTOM, Competition, Solution
+from competitions.selectors.boards import BoardName, Row, board_of
 from competitions.selectors.keys import key_of
-from scoring.statistics.bootstrap import count_units
+from scoring.statistics.bootstrap import Estimate, count_units
 from scoring.statistics.comparisons import standings
+
+REST = 4  # times as long as the work took, so that a board takes at most a fifth of a core
 
 
 def analyse_board(competition: Competition, board: BoardName) -> bool:
-    solution = competition.solution
+    solution, started = competition.solution, timezone.now()
     if solution.metric == CUSTOM:
         return False
     rows = board_of(competition, board, staff=True).rows
@@ -25,6 +30,19 @@ def analyse_board(competition: Competition, board: BoardName) -> bool:
     if resample(competition, board, submissions):
         return True
     stored = stored_estimates(competition, board, submissions)
+    cells, now = _cells(solution, board, rows, stored), timezone.now()
+    fields = {"revision": competition.revision, "solution": solution, "cells": cells}
+    BoardAnalysis.objects.update_or_create(
+        competition=competition,
+        board=board,
+        defaults={**fields, "rest_until": now + REST * (now - started)},
+    )
+    return False
+
+
+def _cells(
+    solution: Solution, board: BoardName, rows: Sequence[Row], stored: Mapping[int, Estimate]
+) -> list[Cell]:
     estimates = {pk: found for pk, found in stored.items() if math.isfinite(found.score)}
     cells = {row.submission_id: Cell(row.submission_id, row.score, bool(row.rank)) for row in rows}
     for pk, estimate in estimates.items():
@@ -43,6 +61,4 @@ def analyse_board(competition: Competition, board: BoardName) -> bool:
                 best_rank=standing.best_rank,
                 worst_rank=standing.worst_rank + left_out,
             )
-    fields = {"revision": competition.revision, "solution": solution, "cells": list(cells.values())}
-    BoardAnalysis.objects.update_or_create(competition=competition, board=board, defaults=fields)
-    return False
+    return list(cells.values())

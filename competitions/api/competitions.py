@@ -1,11 +1,11 @@
 from pathlib import PurePath
 from typing import Any, Literal
 
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from ninja import Field, File, Form, Router, Status, UploadedFile
+from ninja import Field, File, Form, Router, Schema, Status, UploadedFile
 from ninja.pagination import PageNumberPagination, paginate
 
 from accounts.requests import SignedInRequest
@@ -18,11 +18,11 @@ from competitions.api.schemas import (
     Settings,
     described,
 )
-from competitions.models import Competition, DataFile
+from competitions.models import Competition, DataFile, SourceTable
 from competitions.rules import calendar
 from competitions.services import competitions, splitting
 from competitions.services.preparing import DataChange, MetricChoice, NewFile
-from courses.access import Access, open_course
+from courses.access import open_course
 from scoring.datasets import SplitPlan, suggest
 
 router = Router(tags=["competitions"])
@@ -38,17 +38,16 @@ class Listed(CompetitionBrief):
         return calendar.phase_at(competition, competition.closes_at, timezone.now())
 
 
-class NewCompetition(Settings):
-    slug: Text
-    metric: Text = Field("", description="With `table`, Referee suggests one if this is empty.")
+class Task(Schema):
+    """The metric and, for a labelled table, how to split it."""
+
+    metric: Text = Field("", description="For a table, Referee suggests one if this is empty.")
     positive: Text | None = None
     quantile: Number | None = None
     k: Count | None = None
     payoff: Text | None = Field(None, description="CSV: a row a true class, a column an action.")
     secondary: Text = Field("", description="Comma-separated.")
-    published: bool = False
-    despite_check: bool = False
-    target: Text = Field("", description="With `table`: the column to predict.")
+    target: Text = Field("", description="For a table: the column to predict.")
     split: Literal["random", "stratified", "group", "time"] | None = None
     split_column: Text | None = None
     test_share: Number = 0.3
@@ -60,6 +59,25 @@ class NewCompetition(Settings):
         return MetricChoice(
             self.metric or suggested, params, self.secondary.replace(",", " ").split()
         )
+
+    def split_of(self, source: SourceTable, seed: int) -> DataChange:
+        suggestion = suggest(splitting.table_of(source), self.target)
+        plan = SplitPlan(
+            target=self.target,
+            seed=seed,
+            method=self.split or suggestion.split,
+            column=self.split_column,
+            test_share=self.test_share,
+            public_share=self.public_share,
+            drop=tuple(self.drop),
+        )
+        return splitting.split_data(source, plan, self.choice(suggestion.metric))
+
+
+class NewCompetition(Task, Settings):
+    slug: Text
+    published: bool = False
+    despite_check: bool = False
 
 
 @router.get("/competitions", response=list[Listed])
@@ -84,7 +102,7 @@ def create_competition(
     access = open_course(request.user, course)
     access.require_instructor()
     if table is not None:
-        data = _split(access, table, body)
+        data = body.split_of(splitting.keep_table(access, table), splitting.fresh_seed())
     elif solution is None:
         raise ValidationError({"solution": _("Send a solution file, or a table to split.")})
     else:
@@ -109,19 +127,15 @@ def _in_role(file: UploadedFile, role: DataFile.Role) -> NewFile:
     return NewFile(name if PurePath(name).suffix else f"{role}.csv", file, role)
 
 
-def _split(access: Access, table: UploadedFile, body: NewCompetition) -> DataChange:
-    source = splitting.keep_table(access, table)
-    suggestion = suggest(splitting.table_of(source), body.target)
-    plan = SplitPlan(
-        target=body.target,
-        seed=splitting.fresh_seed(),
-        method=body.split or suggestion.split,
-        column=body.split_column,
-        test_share=body.test_share,
-        public_share=body.public_share,
-        drop=tuple(body.drop),
-    )
-    return splitting.split_data(source, plan, body.choice(suggestion.metric))
+@router.post("/competitions/{slug}/split", response=CompetitionOut)
+def split_again(request: SignedInRequest, slug: str, body: Task) -> dict[str, Any]:
+    """For a draft that was made from one table."""
+    access = open_competition(request.user, slug)
+    access.require_instructor()
+    if not (source := splitting.source_to_split_again(access.competition)):
+        raise PermissionDenied(_("Only a draft made from one table can be split again."))
+    data = body.split_of(source, access.competition.split["seed"])
+    return described(competitions.update_competition(access, data=data))
 
 
 @router.get("/competitions/{slug}", response=CompetitionOut)

@@ -50,6 +50,13 @@ def download_file(request: SignedInRequest, slug: str, file_id: Id) -> HttpRespo
     return downloads.data_file(request, slug, file_id)
 
 
+@router.get("/competitions/{slug}/files/{file_id}/preview")
+def preview_file(request: SignedInRequest, slug: str, file_id: Id) -> dict[str, Any]:
+    """The first rows of a table. It is empty for another kind of file."""
+    file = get_object_or_404(files_for(open_competition(request.user, slug)), pk=file_id)
+    return file.preview or {}
+
+
 @router.get("/competitions/{slug}/data/{name}")
 def download_file_by_name(request: SignedInRequest, slug: str, name: Text) -> HttpResponseBase:
     """Unlike its id, a file's name outlives a correction."""

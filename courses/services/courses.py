@@ -1,15 +1,14 @@
 """Creating a course and changing its settings."""
 
 from functools import cache
-from itertools import count
 from zoneinfo import available_timezones
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import IntegrityError, transaction
-from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from common.slugs import free_slug
 from courses.access import Access
 from courses.audit import record
 from courses.models import Course, Role
@@ -29,13 +28,6 @@ def _check(course: Course) -> None:
         )
 
 
-def free_slug(name: str) -> str:
-    stem = slugify(name)[:44].strip("-_") or "course"
-    taken = set(Course.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
-    options = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-    return next(slug for slug in options if slug not in taken)
-
-
 def require_course_creator(user: User) -> None:
     if not user.may_create_courses:
         raise PermissionDenied(
@@ -47,7 +39,8 @@ def require_course_creator(user: User) -> None:
 def create_course(user: User, slug: str, name: str, time_zone: str) -> Access:
     """A blank slug is made from the name."""
     require_course_creator(user)
-    course = Course(slug=slug or free_slug(name), name=name.strip(), time_zone=time_zone)
+    slug = slug or free_slug(Course.objects.all(), name, "course")
+    course = Course(slug=slug, name=name.strip(), time_zone=time_zone)
     _check(course)
     try:
         course.save()

@@ -45,7 +45,7 @@ def decide(access: CompetitionAccess, first: int, second: int, state: str, note:
     note = note.strip()
     if state not in Decision.State.values:
         raise ValidationError({"state": _("Choose open, noted or dismissed.")})
-    if len(note) > 500 or "\0" in note or (state == Decision.State.NOTED and not note):
+    if len(note) > 500 or (state == Decision.State.NOTED and not note):
         raise ValidationError({"note": _("Write a note, in up to 500 characters.")})
     with changing(access) as access:
         flags = flags_of(access.competition).select_related("first__team", "second__team")

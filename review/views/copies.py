@@ -1,18 +1,16 @@
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from accounts.requests import SignedInRequest
+from common.requests import page_of, typed
 from competitions.access import open_competition
 from competitions.services.review import set_disqualified
 from competitions.views.frame import render_page
 from review.selectors.copies import cases, evidence, latest_check
 from review.services.copies import decide, ensure_checked
-
-PAGE_SIZE = 20
 
 
 @login_required
@@ -21,22 +19,21 @@ def similarity(request: SignedInRequest, slug: str) -> HttpResponse:
     status = ensure_checked(access, retry=request.method == "POST")
     if request.method == "POST":
         return redirect("similarity", slug)
-    check = latest_check(access)
-    page = Paginator(cases(access), PAGE_SIZE).get_page(request.GET.get("page"))
+    check, page = latest_check(access), page_of(request, cases(access))
     context = {
         "status": status,
         "check": check,
         "page": page,
         "rows": [(case, evidence(case, check.kind)) for case in page] if check else [],
     }
-    return render_page(request, access, "review/similarity.html", context)
+    return render_page(request, access, "review/similarity.html", context, tab="desk")
 
 
 @login_required
 @require_POST
 def decide_pair(request: SignedInRequest, slug: str, first_id: int, second_id: int) -> HttpResponse:
     access = open_competition(request.user, slug)
-    note = request.POST.get("note", "").replace("\0", "")
+    note = typed(request, "note")
     action, _, team = request.POST.get("action", "").partition(":")
     if action in ("disqualify", "reinstate") and team.isdecimal():
         set_disqualified(access, int(team[:18]), action == "disqualify", note)

@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 
 from accounts.requests import SignedInRequest
 from common.charts import Chart, Point, Series
+from common.requests import number_in
 from common.spreadsheets import csv_download
 from competitions.access import open_competition
 from competitions.selectors.boards import board_for, members_by_team
@@ -29,8 +30,7 @@ def _chart(activity: selectors.Activity) -> Chart:
 def dashboard(request: SignedInRequest, slug: str) -> HttpResponse:
     access = open_competition(request.user, slug)
     missing, activity = list(selectors.without_score(access)), selectors.activity(access)
-    asked = request.GET.get("baseline", "")[:18]
-    baseline, below = selectors.below_baseline(access, int(asked) if asked.isdecimal() else None)
+    baseline, below = selectors.below_baseline(access, number_in(request, "baseline"))
     members = members_by_team(access, [row.team_id for row in below[:LISTED]])
     context = {
         "students": students_of(access.course).count(),

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.requests import SignedInRequest
-from common.requests import page_of, posted
+from common.requests import page_of, posted, searched
 from competitions.access import CompetitionAccess, open_competition
 from competitions.models import Team
 from competitions.selectors.boards import members_by_team
@@ -29,7 +29,7 @@ HISTORY_SHOWN = 50
 @login_required
 def desk(request: SignedInRequest, slug: str) -> HttpResponse:
     access = open_competition(request.user, slug)
-    search, only = request.GET.get("q", "").replace("\0", "").strip(), request.GET.get("only")
+    search, only = searched(request), request.GET.get("only")
     found = piles(access, search)
     unmarked = [pile for pile in found if pile.unmarked]
     empty = [pile for pile in found if not pile.reports + pile.code]
@@ -104,6 +104,6 @@ def attach_for_team(request: SignedInRequest, slug: str, team_id: int) -> HttpRe
     access, team = _open_team(request, slug, team_id)
     form = AttachForm(access, team, **posted(request))
     if not form.save():
-        for error in form.non_field_errors():
-            messages.error(request, str(error))
+        for errors in form.errors.values():
+            messages.error(request, " ".join(map(str, errors)))
     return redirect("desk_team", slug, team_id)

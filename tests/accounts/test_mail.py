@@ -25,7 +25,9 @@ def test_a_mailed_invitation_proves_the_address(smtp, teaching, api, client):
     teaching.course.enrolments.create(name="No address", student_id="7")
     reply = api(teaching.user).post("/courses/ml/invitations/mail", json={})
     assert reply.json() == {"count": 1}
-    assert smtp.received[0]["Subject"] == "Your invitation to Minería Bcc: other@example.org"
+    subject = smtp.received[0]["Subject"].strip()  # a long one is folded
+    assert subject == "Your invitation to Minería Bcc: other@example.org"
+    assert smtp.received[0]["Bcc"] is None
     [link] = smtp.links_for(NEW["email"])
     assert client.post(link, NEW).url == "/courses/ml/"
     assert User.objects.get(email=NEW["email"]).email_verified

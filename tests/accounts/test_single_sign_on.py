@@ -76,7 +76,9 @@ def test_single_sign_on_and_mail(provider, smtp, new_site):
     assert "no verified email" in page.text
     assert not seat()["claimed"]
 
-    page = sign_on(site, provider, "1", email="One@Example.org", email_verified=True, name="Student 1")
+    page = sign_on(
+        site, provider, "1", email="One@Example.org", email_verified=True, name="Student 1"
+    )
     assert page.url.path == "/account/"
     assert (seat()["claimed"], seat()["name"]) == (True, "Student 1")
 
@@ -88,6 +90,9 @@ def test_single_sign_on_and_mail(provider, smtp, new_site):
     assert teacher.api.get("/me").status_code == 200
 
     assert "cancelled" in sign_on(site, provider, "3", action="deny").text
+    waiting, address = start(site)
+    back = provider.http.post(address, data={"sub": "1"}).headers["Location"]
     provider.stop()
+    assert "does not answer" in waiting.get(back, follow_redirects=True).text
     browser, address = start(site)
     assert "does not answer" in browser.get(address).text

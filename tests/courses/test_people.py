@@ -38,7 +38,13 @@ def test_a_seat_of_another_course_is_out_of_reach(student, admin, api):
 
 
 @pytest.mark.parametrize(
-    ("change", "field"), [({"slug": "ml"}, "slug"), ({"slug": "a b"}, "slug"), ({"time_zone": "Chile"}, "time_zone"), ({"name": " "}, "name")]
+    ("change", "field"),
+    [
+        ({"slug": "ml"}, "slug"),
+        ({"slug": "a b"}, "slug"),
+        ({"time_zone": "Chile"}, "time_zone"),
+        ({"name": " "}, "name"),
+    ],
 )
 def test_a_bad_course_names_its_field(change, field, teaching, api):
     reply = api(teaching.user).post("/courses", json={"name": "N", "time_zone": "UTC"} | change)
@@ -46,7 +52,9 @@ def test_a_bad_course_names_its_field(change, field, teaching, api):
     assert reply.json()["detail"].startswith(field)
 
 
-@pytest.mark.parametrize(("text", "found"), [("munoz", 1), ("MUÑOZ alumna", 1), ("(2)", 1), (".*", 0), ("\\", 0)])
+@pytest.mark.parametrize(
+    ("text", "found"), [("munoz", 1), ("MUÑOZ alumna", 1), ("(2)", 1), (".*", 0), ("\\", 0)]
+)
 def test_search_ignores_case_and_accents(text, found, teaching, api):
     teaching.course.enrolments.create(name="Alumna MUÑOZ (2)")
     assert api(teaching.user).get("/courses/ml/members", {"q": text}).json()["count"] == found

@@ -15,7 +15,9 @@ def send(teaching, api):
 
     def send(rows, head=HEAD, **options):
         file = SimpleUploadedFile("roster.csv", (head + rows).encode())
-        return script.post("/courses/ml/roster", data={"file": file, "apply": True} | options).json()
+        return script.post(
+            "/courses/ml/roster", data={"file": file, "apply": True} | options
+        ).json()
 
     return send
 
@@ -40,11 +42,18 @@ def test_importing_again_changes_only_what_differs(send, course, client):
     assert len(send(ONE + TWO, apply=False)["new"]) == 2
     assert listed(course) == []
     send(ONE + TWO)
-    link, events = invitations.link_to(students_of(course).get(student_id="002")), course.events.count()
+    link, events = (
+        invitations.link_to(students_of(course).get(student_id="002")),
+        course.events.count(),
+    )
     assert send((TWO + ONE).replace(",00", ","))["unchanged"] == 2  # as Excel saves the ids
     assert course.events.count() == events
     [change] = send(ONE + TWO.replace(",A", ",B"))["changed"]
-    assert (change["line"], change["before"], change["after"]) == (3, {"section": "A"}, {"section": "B"})
+    assert (change["line"], change["before"], change["after"]) == (
+        3,
+        {"section": "A"},
+        {"section": "B"},
+    )
     assert listed(course, "student_id") == ["001", "002"]
     assert client.get(link).status_code == 200
     send(TWO.replace("two@", "second@"))

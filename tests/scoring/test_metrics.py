@@ -124,12 +124,16 @@ def make_case(metric, seed, n=24, n_classes=3, targets=1, weighted=False, ties=F
     return Case(y, p, n_classes, weights, public)
 
 
-def key_of(metric, case, **options):
+def solution_of(case):
     frame = pd.DataFrame(case.y).add_prefix("y")
     frame["Usage"] = np.where(case.public, "Public", "Private")
     if case.weights is not None:
         frame["Weight"] = case.weights
-    return key_for(frame.to_csv(index_label="id"), metric.name, **options, **PARAMS)
+    return frame.to_csv(index_label="id").encode()
+
+
+def key_of(metric, case, **options):
+    return key_for(solution_of(case), metric.name, **options, **PARAMS)
 
 
 def file_of(key, case, seed=0):

@@ -13,7 +13,7 @@ from django.utils.duration import duration_string
 
 Table = type[models.Model]
 BATCH = 1000
-_PASSING = {"referee.heartbeat"}  # they describe the machine, not the site
+_PASSING = {"referee.heartbeat", "runs.survey"}  # they describe the machine, not the site
 
 
 def last_applied(loader: MigrationLoader) -> list[tuple[str, str]]:

@@ -1,0 +1,103 @@
+from datetime import timedelta
+
+import pytest
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.http import Http404
+from django.utils import timezone
+
+from competitions.selectors.boards import board_for
+from competitions.selectors.situation import situation_of
+from competitions.services import assignments, teams
+from tests.support.contest import named
+
+
+@pytest.fixture
+def contest(make_contest):
+    return make_contest(max_team_size=2, daily_limit=3)
+
+
+def join(contest, host, guest):
+    invitation = teams.invite(contest.access(host), guest.email.upper())
+    return teams.accept(contest.access(guest), invitation.pk)
+
+
+def left(contest, user):
+    return situation_of(contest.access(user)).attempts.left
+
+
+def test_an_invitation_must_be_accepted_by_whom_it_names(contest, student, classmate, browse):
+    browse(student).post("/c/houses/team/", {"action": "invite", "email": classmate.email})
+    invitation = teams.invitations_of(contest.access(classmate)).get()
+    assert contest.access(classmate).team is None
+    with pytest.raises(Http404):
+        teams.accept(contest.access(student), invitation.pk)
+    client = browse(classmate)
+    assert "Student invites you" in client.get("/c/houses/team/").text
+    client.post(f"/c/houses/team/invitations/{invitation.pk}/", {"accept": ""})
+    assert contest.access(classmate).team == contest.access(student).team
+
+
+def test_a_merged_team_pools_its_work_and_its_attempts(contest, student, classmate):
+    contest.score(student, 2)
+    contest.score(classmate, 1)
+    team = join(contest, student, classmate)
+    rows = board_for(contest.access(), "public").ranked
+    assert [(row.team_id, row.score, row.entries) for row in rows] == [(team.pk, 1, 2)]
+    assert left(contest, classmate) == 1
+
+
+def test_teams_that_have_used_too_much_cannot_merge(contest, student, classmate):
+    for user in (student, classmate) * 2:
+        contest.score(user)
+    with pytest.raises(ValidationError, match="used 4 attempts.*only 3"):
+        join(contest, student, classmate)
+
+
+def test_leaving_never_refreshes_the_limit(contest, student, classmate):
+    join(contest, student, classmate)
+    contest.score(student)
+    contest.score(student)
+    teams.leave(contest.access(classmate))
+    assert (left(contest, student), left(contest, classmate)) == (1, 1)
+
+
+def test_the_size_limit_and_the_team_deadline_hold(contest, student, classmate, enrol):
+    join(contest, student, classmate)
+    with pytest.raises(ValidationError, match="too large"):
+        join(contest, student, enrol("third@example.org"))
+    contest.change(team_deadline=timezone.now() - timedelta(seconds=1))
+    with pytest.raises(PermissionDenied, match="locked"):
+        teams.leave(contest.access(classmate))
+
+
+def test_names_are_unique_whatever_their_case(contest, student, classmate):
+    teams.rename(contest.access(student), "Ñandú")
+    with pytest.raises(ValidationError, match="Another team"):
+        teams.rename(contest.access(classmate), " ñANDÚ ")
+
+
+def test_staff_assign_teams_from_a_spanish_spreadsheet(contest, student, classmate, ta, browse):
+    contest.score(student, 1)
+    text = f"Correo;Equipo\r\n{student.email};Cóndor\r\n{classmate.email};Cóndor\r\n"
+    browse(ta).post("/c/houses/teams/", {"file": named(text.encode("cp1252"))})
+    team = contest.access(classmate).team
+    assert (team.name, team.members.count(), team.submissions.count()) == ("Cóndor", 2, 1)
+    assert assignments.assign_from_file(contest.access(ta), named(text.encode())) == 0
+
+
+def test_a_bad_row_is_named_and_nothing_is_assigned(contest, student, ta):
+    text = f"email,team\n{student.email},A\nnobody@example.org,A\n"
+    with pytest.raises(ValidationError, match="Line 3"):
+        assignments.assign_from_file(contest.access(ta), named(text.encode()))
+    assert not contest.competition.teams.exists()
+
+
+def test_staff_give_and_take_back_an_extension(contest, student, ta, browse):
+    client, team = browse(ta), contest.score(student).team
+    form = {"who": f"team:{team.pk}", "closes_at": "2100-01-01T10:00", "reason": "Ill"}
+    form |= {"extra_attempts": 0, "extra_daily": 2}
+    reply = client.post("/c/houses/extensions/", form, follow=True)
+    assert "the reveal waits until 1 Jan 2100, 10:00 (Santiago)" in reply.text
+    assert left(contest, student) == 4
+    client.post(f"/c/houses/extensions/{team.extensions.get().pk}/revoke/")
+    assert (left(contest, student), contest.competition.extended_until) == (2, None)

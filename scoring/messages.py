@@ -1,4 +1,4 @@
-"""Sentences for people, kept apart from their values so that each reader gets their own language."""
+"""Sentences kept apart from their values, so that each reader gets their own language."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field

@@ -70,7 +70,11 @@ def steer(case, known, chance):
     for values, share in ((case.path_parameters, 0.9), (case.query, 0.6), (case.body, 0.6)):
         for name in values if isinstance(values, dict) else ():
             if name in known and chance.random() < share:
-                if values is not case.body or "json" not in case.media_type or not isinstance(known[name], bytes):
+                if (
+                    values is not case.body
+                    or "json" not in case.media_type
+                    or not isinstance(known[name], bytes)
+                ):
                     values[name] = known[name]
             elif values is not case.path_parameters and chance.random() < 0.1:
                 values[name] = chance.choice(AWKWARD)

@@ -86,7 +86,7 @@ def test_the_solution_cannot_be_published_by_mistake(client):
 
 
 def test_nor_added_to_a_published_competition(contest):
-    with pytest.raises(ValidationError, match="extra.csv"):
+    with pytest.raises(ValidationError, match=r"extra.csv"):
         contest.revise(add=[NewFile("extra.csv", solution())])
     assert contest.competition.files.count() == 3
 

@@ -49,7 +49,7 @@ def test_a_merged_team_pools_its_work_and_its_attempts(contest, student, classma
 def test_teams_that_have_used_too_much_cannot_merge(contest, student, classmate):
     for user in (student, classmate) * 2:
         contest.score(user)
-    with pytest.raises(ValidationError, match="used 4 attempts.*only 3"):
+    with pytest.raises(ValidationError, match=r"used 4 attempts.*only 3"):
         join(contest, student, classmate)
 
 

@@ -81,6 +81,7 @@ class Classroom:
             rows += found["items"]
             if len(rows) >= found["count"]:
                 return [row for row in rows if row["team_id"]]
+        return None
 
     def attempts_used(self, student):
         competition = student.api.get(f"/competitions/{SLUG}").json()

@@ -104,7 +104,7 @@ def test_the_dashboard(contest, student, classmate, enrol, ta, api, browse, cour
     assert {one["name"] for one in found["not_submitted"]} == {"=Unclaimed", "Failing"}
     assert found["baseline"]["name"] == "Easy"
     assert [one["members"] for one in found["below_baseline"]] == [[classmate.email]]
-    assert [(one["uploads"], one["teams"]) for one in found["rejections"]][0] == (2, 1)
+    assert next((one["uploads"], one["teams"]) for one in found["rejections"]) == (2, 1)
     assert sum(period["uploads"] for period in found["activity"]) == 5
     against = api(ta).get("/competitions/houses/dashboard", {"baseline_id": hard.pk}).json()
     assert (against["baseline"]["score"], len(against["below_baseline"])) == (2, 1)

@@ -32,7 +32,8 @@ def values(text, encoding="utf-8"):
     [
         "First name,Last name,Email address,Groups\nAlumna,Número Uno,one@example.org,Sección 1",
         '"First name",Surname,"Email address",Groups\nAlumna,Número Uno,ONE@example.org,Sección 1',
-        "Nombre,Apellido(s),Dirección de correo,Grupos\nAlumna,Uno,one@example.org,Sección 1",
+        "Nombre,Apellido(s),Dirección de correo,Grupos\n"
+        "Alumna,Número Uno,one@example.org,Sección 1",
         "Nombres;Apellido paterno;Apellido materno;Correo;Seccion\r\n"
         "Alumna;Número;Uno;one@example.org;Sección 1\r\n;;;;\r\n",
         "Lista del curso\n\nNombre,E-mail,Sección\nAlumna  Número Uno, one@example.org ,Sección 1",

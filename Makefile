@@ -4,7 +4,7 @@ PYTHON ?= $(firstword $(shell for name in python3 python3.11 python3.12 python3.
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run test lint requirements
+.PHONY: run test lint messages requirements
 
 run: .venv/.run
 	exec $(BIN)/python manage.py serve --demo --port $(PORT)
@@ -19,6 +19,14 @@ lint: .venv/.test
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run
 	$(BIN)/mypy
+
+# Needs gettext. Translate the empty entries that it adds to django.po, then run it again.
+# The compiled catalogue is committed, so that running Referee needs no gettext.
+CATALOGUE := platform/referee/locale/es/LC_MESSAGES/django
+messages: export REFEREE_DATA_DIR := .venv/lint-data
+messages: .venv/.run
+	$(BIN)/python manage.py makemessages --locale es
+	msgfmt --statistics --output-file $(CATALOGUE).mo $(CATALOGUE).po
 
 # Pins what pyproject.toml asks for. Add ARGS=--upgrade to move the pins.
 PIN = $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \

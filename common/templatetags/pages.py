@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils import formats, timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import pgettext
 
 from common.markdown import render_markdown
 from common.refusals import say
@@ -20,7 +21,8 @@ register.filter("say", say)
 @register.filter
 def when(value: datetime | None) -> str:
     """A time in the course's zone, for a table whose page names that zone."""
-    return formats.date_format(timezone.localtime(value), "j M Y, H:i") if value else ""
+    pattern = pgettext("date format", "j M Y, H:i")
+    return formats.date_format(timezone.localtime(value), pattern) if value else ""
 
 
 @register.filter

@@ -25,7 +25,7 @@ TEAM_COLUMNS = ("team", "team name", "equipo", "group name", "group", "groups", 
 STUDENT_COLUMNS = (
     *("email", "email address", "e-mail", "correo", "dirección de correo", "correo electrónico"),
     *("student id", "SIS User ID", "user_id", "ID number", "número de ID", "login_id", "student"),
-    *("estudiante", "id"),
+    *("ID de estudiante", "estudiante", "id"),
 )
 ERRORS_SHOWN = 20
 

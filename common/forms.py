@@ -39,7 +39,7 @@ class MomentInput(forms.DateTimeInput):
 
 
 class MomentField(forms.DateTimeField):
-    widget = MomentInput
+    widget: Any = MomentInput
 
     def to_python(self, value: Any) -> datetime | None:
         # Django refuses the hour of a clock change, which in Chile holds 23:59.
@@ -51,7 +51,7 @@ class MomentField(forms.DateTimeField):
 
     def has_changed(self, initial: Any, data: Any) -> bool:
         """The input drops seconds, and that is no change."""
-        return self.widget.format_value(self.prepare_value(initial)) != (data or None)
+        return bool(self.widget.format_value(self.prepare_value(initial)) != (data or None))
 
 
 class FilesInput(forms.FileInput):

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from review.views import attachments, copies, dashboard, desk
 
@@ -8,7 +8,7 @@ _an_attachment = [
     path("pdf", attachments.attachment_pdf, name="attachment_pdf"),
     path("change/", attachments.change_attachment, name="change_attachment"),
 ]
-_in_a_competition = [
+_in_a_competition: list[URLPattern | URLResolver] = [
     path("attachments/", attachments.attachments, name="attachments"),
     path("attachments/<int:attachment_id>/", include(_an_attachment)),
     path("write-ups/", attachments.write_ups, name="write_ups"),

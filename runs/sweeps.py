@@ -18,5 +18,6 @@ def end_failed_errands() -> None:
         # Students read a lab's log, and our traceback may quote anything.
         log = "" if model is Lab else job.fault
         with transaction.atomic():
-            finish(model(pk=job.arguments["pk"]), model.State.FAILED, [OUR_FAULT], log=log)
+            for errand in model._default_manager.filter(pk=job.arguments["pk"]):
+                finish(errand, model.State.FAILED, [OUR_FAULT], log=log)
             job.delete()

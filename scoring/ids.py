@@ -148,9 +148,8 @@ class Ids:
     def find_numbers(self, numbers: Integers) -> Integers:
         if (directory := self._directory) is not None:
             offsets = (numbers - self.ascending[0]).view(np.uint64)
-            return directory[np.minimum(offsets, len(directory) - 1).view(np.int64)].astype(
-                np.int64
-            )
+            places = np.minimum(offsets, len(directory) - 1).view(np.int64)
+            return np.asarray(directory[places], dtype=np.int64)
         order = np.argsort(numbers)  # searching in order spares the processor's cache
         sought = numbers[order]
         rows = np.empty(len(numbers), dtype=np.int64)

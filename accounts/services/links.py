@@ -83,7 +83,7 @@ def password_link(user: User, kind: LinkKind = PASSWORD) -> str:
 
 
 def account_of_link(kind: LinkKind, key: str) -> User:
-    user_id, state = kind.read(key) or (None, "")
+    user_id, state = kind.read(key) or (0, "")
     user = User.objects.filter(pk=user_id, is_active=True).first()
     if user is None or state != _state(user):
         raise SpentLink(_("This link has been used or is too old. Sign in, or ask for a new one."))

@@ -37,6 +37,7 @@ def uncertainty_of(access: CompetitionAccess, board: Board) -> Uncertainty:
     if access.competition.solution.metric == CUSTOM or not board.rows:
         return Uncertainty(True, {})
     # A result that the worker has yet to replace is kept for this request alone.
+    kept: Uncertainty | None
     good_for, kept = board.memo.get("uncertainty", (None, None))
     if kept is None or good_for not in (None, access.now):
         stored = BoardAnalysis.objects.filter(

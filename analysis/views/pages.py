@@ -33,7 +33,8 @@ def _render(
 def overfitting(request: SignedInRequest, slug: str) -> HttpResponse:
     access = open_page(request, slug)
     competition = access.competition
-    team_id = number_in(request, "team") if access.is_staff else access.team and access.team.pk
+    own = access.team.pk if access.team else None
+    team_id = number_in(request, "team") if access.is_staff else own
     fits, baselines = team_fits(access, team_id), baseline_fits(access)
     drawn = [
         charts.over_time(competition, fits),

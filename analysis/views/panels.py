@@ -24,7 +24,7 @@ def submission(
         "fit": fit,
         "test": entry.fold_test,
         "folds": charts.folds(**folds) if folds and entry.fold_test else None,
-        "few_folds": bool(folds) and len(folds["train"]) < FEW_FOLDS,
+        "few_folds": folds and len(folds["train"]) < FEW_FOLDS,
         "comparable": fit.public_score is not None and access.competition.solution.metric != CUSTOM,
         "has_report": has_report(access, submission),
     }

@@ -102,7 +102,7 @@ def correct_solution(
     request: SignedInRequest,
     slug: str,
     solution: File[UploadedFile],
-    reason: Form[Text] = "",
+    reason: Form[str] = "",
     despite_check: Form[bool] = False,
 ) -> Status[dict[str, Any]]:
     """Everything is rescored, and then the boards switch over at once."""
@@ -137,10 +137,10 @@ def list_baselines(request: SignedInRequest, slug: str) -> list[dict[str, Any]]:
 def set_baseline(
     request: SignedInRequest,
     slug: str,
-    name: Form[Text],
+    name: Form[str],
     file: File[UploadedFile],
     train_file: File[UploadedFile | None] = None,
-    complexity: Form[Text] = "",
+    complexity: Form[str] = "",
 ) -> Status[dict[str, Any]]:
     """It replaces the baseline of the same name."""
     access = open_competition(request.user, slug)

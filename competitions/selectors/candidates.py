@@ -21,7 +21,7 @@ def team_deadlines(competition: Competition) -> defaultdict[int | None, datetime
     team_of = dict(in_team.values_list("enrolment", "team"))
     by_team = defaultdict(list)
     for extension in granted:
-        by_team[extension.team_id or team_of.get(extension.enrolment_id)].append(extension)
+        by_team[extension.team_id or team_of.get(extension.enrolment_id or 0)].append(extension)
     for team_id in filter(None, by_team):
         deadlines[team_id] = calendar.deadline_for(competition, by_team[team_id])
     return deadlines

@@ -1,5 +1,6 @@
 """Submissions as their viewer may see them. Pages and the API show nothing else."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -8,6 +9,7 @@ from typing import Any
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext
 
+from common.queue import CODE
 from common.refusals import say
 from competitions.access import CompetitionAccess, submissions_for
 from competitions.models import PENDING, Status, Submission
@@ -160,7 +162,13 @@ def place_in_line(submission: Submission) -> int | None:
     """1 for the next to start."""
     if submission.status != Status.QUEUED:
         return None
-    ahead = Submission.objects.filter(
-        status=Status.QUEUED, queue=submission.queue, ready_at__lt=submission.ready_at
-    )
-    return ahead.count() + 1
+    waiting = Submission.objects.filter(status=Status.QUEUED, queue=submission.queue)
+    ahead = waiting.filter(ready_at__lt=submission.ready_at)
+    if submission.queue != CODE or not submission.team_id:
+        return ahead.count() + 1
+    # Teams take turns, so another team is ahead once for each of this one's turns, at most.
+    early: Counter[int | None] = Counter(ahead.values_list("team", flat=True))
+    rounds, staff = early.pop(submission.team_id, 0), early.pop(None, 0)
+    others = Counter(waiting.exclude(team=submission.team_id).values_list("team", flat=True))
+    turns = sum(min(count, rounds + (team in early)) for team, count in others.items() if team)
+    return staff + rounds + turns + 1

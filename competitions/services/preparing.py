@@ -84,7 +84,8 @@ def base_of(competition: Competition) -> tuple[int | None, set[int]]:
 def prepare_change(competition: Competition, change: DataChange, batch: files.Batch) -> Prepared:
     """`competition` has the settings that it will have, and may be unsaved."""
     base, existing, old = base_of(competition), own_files(competition), latest_solution(competition)
-    added = _store_files(change.add, existing, batch)
+    staying = [file for file in existing if file.name not in change.remove]
+    added = _store_files(change.add, staying, batch)
     if unknown := set(change.remove) - {file.name for file in existing}:
         raise ValidationError(_("There is no data file named %(name)s.") % {"name": min(unknown)})
     names = {file.name for file in added} | set(change.remove)

@@ -39,7 +39,7 @@ def set_valid(
         # Under a rescore in progress, this team's Ladder has to be climbed again.
         Rescored.objects.filter(submission__team=submission.team, solution__ladder=True).delete()
         standings.refresh_teams(access.competition, [submission.team.pk])
-        values = {"id": submission.pk, "team": submission.team.name}
+        values: dict[str, str | int] = {"id": submission.pk, "team": submission.team.name}
         action = Message("Invalidated submission %(id)s of %(team)s.", values)
         if valid:
             action = Message("Restored submission %(id)s of %(team)s.", values)

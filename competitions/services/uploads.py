@@ -78,8 +78,8 @@ def received(
 ) -> Submission:
     """Store the files, and return the submission unsaved."""
     name = files.clean_name(upload.file.name)
-    for file in filter(None, [upload.file, upload.train_file]):
-        files.check_size(file, settings.MAX_PREDICTION_BYTES)
+    for sent in filter(None, [upload.file, upload.train_file]):
+        files.check_size(sent, settings.MAX_PREDICTION_BYTES)
     if len(upload.message) > MESSAGE_LENGTH:
         raise ValidationError({"message": _("A note can have at most 500 characters.")})
     if is_code:

@@ -60,8 +60,10 @@ def assess(submission: Submission, solution: Solution, step: Submission | None =
         return outcome
     if not solution.n_private:
         outcome.private_score = outcome.public_score
-    if step and not ladder.improves(key, verdict.predictions, predictions_of(step, solution)):
-        outcome.shown_score, outcome.withheld = step.shown_score, True
+    if step:
+        assert verdict.predictions is not None
+        if not ladder.improves(key, verdict.predictions, predictions_of(step, solution)):
+            outcome.shown_score, outcome.withheld = step.shown_score, True
     if submission.train_file and solution.metric != CUSTOM:
         _add_training_score(outcome, submission, solution)
     return outcome

@@ -97,11 +97,11 @@ def _scrub_record(seat: Enrolment) -> None:
         return pattern.sub(f"[#{seat.pk}]", text)
 
     for event in events:
-        old = {"reason": event.reason, "before": event.before, "after": event.after}
-        new = {name: _everywhere(value, scrub) for name, value in old.items()}
+        stored = {"reason": event.reason, "before": event.before, "after": event.after}
+        clean = {name: _everywhere(value, scrub) for name, value in stored.items()}
         action = _in_message(event.action, scrub)
-        if new != old or action != event.action:
-            AuditEvent.objects.filter(pk=event.pk).update(action=action, **new)
+        if clean != stored or action != event.action:
+            AuditEvent.objects.filter(pk=event.pk).update(action=action, **clean)
 
 
 def _personal_changes(before: Any, after: Any) -> Iterator[tuple[str, str, str]]:

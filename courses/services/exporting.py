@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from allauth.socialaccount.models import SocialAccount
 from django.core.serializers.json import DjangoJSONEncoder
 from django.forms import model_to_dict
 
@@ -44,7 +45,7 @@ def _account(user: User) -> dict[str, Any]:
     fields = ["email", "email_verified", "name", "created_at", "last_login"]
     return model_to_dict(user, fields) | {
         "tokens": list(user.tokens.values("name", "created_at")),
-        "single_sign_on": list(user.socialaccount_set.values("uid", "extra_data")),
+        "single_sign_on": list(SocialAccount.objects.filter(user=user).values("uid", "extra_data")),
     }
 
 

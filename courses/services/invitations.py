@@ -67,7 +67,7 @@ def mail_invitations(access: Access, seat_ids: Sequence[int] | None = None) -> i
 
 
 def open_invitation(key: str) -> Invitation:
-    seat_id, number, mailed_to = INVITATION.read(key) or (None, None, "")
+    seat_id, number, mailed_to = INVITATION.read(key) or (0, 0, "")
     seats = unclaimed(Enrolment.objects.select_related("course"))
     if seat := seats.filter(pk=seat_id, invitation_round=number).first():
         return Invitation(seat, mailed_to)
@@ -112,5 +112,5 @@ def accept_as_new(key: str, email: str, name: str, password: str) -> User:
 
 def already_held(key: str, user: User) -> Enrolment | None:
     """People keep using their invitation as a bookmark, and single sign-on returns them to it."""
-    seat_id, *_rest = INVITATION.read(key) or (None,)
+    seat_id, *_rest = INVITATION.read(key) or (0,)
     return seats_of(user).filter(pk=seat_id).first()

@@ -52,7 +52,9 @@ class OwnOut(Schema):
 class ReleaseIn(Schema):
     reason: Text = ""
     despite_doubts: bool = False
-    seen: Text = Field("", description="A fingerprint: refuse if the grades have changed since.")
+    seen: Text = Field(
+        default="", description="A fingerprint: refuse if the grades have changed since."
+    )
 
 
 class ReleaseOut(Schema):

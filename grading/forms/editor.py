@@ -64,7 +64,7 @@ class SettingsForm(forms.Form):
         with suppress(ValueError):
             moment = self.initial[name] = datetime.fromisoformat(text)
             if moment.second:  # else saving the form would move 23:59:59 to 23:59:00
-                field.widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M:%S")
+                field.widget.format = "%Y-%m-%dT%H:%M:%S"
 
     @property
     def rule(self) -> dict[str, Any]:

@@ -24,7 +24,7 @@ class Number(forms.FloatField):
     def __init__(self, min_value: float = 0, max_value: float = LARGEST, **options: Any) -> None:
         super().__init__(min_value=min_value, max_value=max_value, **options)
 
-    def to_python(self, value: Any) -> float | None:
+    def to_python(self, value: Any) -> Any:
         try:
             number = super().to_python(value)
         except OverflowError:

@@ -85,11 +85,11 @@ class Steps(Rule):
             if not missed:
                 return Message("The %(what)s, %(score)s, reaches every baseline.", reading.values)
             needed, name = missed[0]
-            values = {"count": count, "total": total, "bar": name}
+            values: dict[str, str | int | Message] = {"count": count, "total": total, "bar": name}
             return Message(
                 "The %(what)s, %(score)s, reaches %(count)s of %(total)s baselines. The next is "
                 "%(bar)s (%(next)s).",
-                reading.values | values | {"next": reading.board.show(needed)},
+                {**reading.values, **values, "next": reading.board.show(needed)},
             )
 
         rise = (self.last - self.first) * (count - 1) / max(total - 1, 1)

@@ -71,7 +71,8 @@ def _put(
     access: CompetitionAccess, rule: Manual, owner: Team | Enrolment, mark: NewMark, reason: str
 ) -> bool:
     marks = access.competition.marks
-    which = {"key": rule.key, "team" if isinstance(owner, Team) else "enrolment": owner}
+    whose = "team" if isinstance(owner, Team) else "enrolment"
+    which: dict[str, Any] = {"key": rule.key, whose: owner}
     before = dict(marks.filter(**which).values("value", "comment").first() or {})
     comment = mark.comment.replace("\r\n", "\n").strip()
     after = {} if mark.value is None else {"value": mark.value, "comment": comment}

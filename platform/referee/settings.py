@@ -148,8 +148,8 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Files
 
-MAX_PREDICTION_BYTES = env.int("REFEREE_MAX_PREDICTION_MB", 200) * 2**20
-MAX_DATA_BYTES = env.int("REFEREE_MAX_DATA_MB", 10_240) * 2**20
+MAX_PREDICTION_BYTES: int = env.int("REFEREE_MAX_PREDICTION_MB", 200) * 2**20
+MAX_DATA_BYTES: int = env.int("REFEREE_MAX_DATA_MB", 10_240) * 2**20
 MEDIA_ROOT = DATA_DIR / "files"
 FILE_UPLOAD_TEMP_DIR = DATA_DIR / "tmp"  # on the store's disk, so that saving is a rename
 FILE_UPLOAD_PERMISSIONS = 0o600

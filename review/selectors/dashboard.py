@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Count, Max, Min, Q, QuerySet
 from django.utils import timezone
@@ -73,7 +73,8 @@ def commonest_rejections(access: CompetitionAccess) -> list[Cause]:
     """Among the latest. Messages that differ only in their rows and values are one cause."""
     rejected = _uploads(access).filter(status=Status.REJECTED).order_by("-id")
     counts: Counter[str] = Counter()
-    examples, teams = {}, set()
+    examples: dict[str, tuple[Any, int]] = {}
+    teams = set()
     for pk, team, errors in rejected.values_list("pk", "team", "errors")[:REJECTIONS_READ]:
         for text, error in {error["text"]: error for error in errors}.items():
             counts[text] += 1

@@ -10,8 +10,14 @@ from scoring.sandbox.config import MB, Limits, Sandbox
 
 
 def site_sandbox() -> Sandbox:
-    database = settings.DATABASES["default"]["NAME"]
-    hidden = [settings.DATA_DIR, settings.MEDIA_ROOT, ".env", database, f"{database}-wal"]
+    database = str(settings.DATABASES["default"]["NAME"])
+    hidden: list[str | Path] = [
+        settings.DATA_DIR,
+        settings.MEDIA_ROOT,
+        ".env",
+        database,
+        f"{database}-wal",
+    ]
     return Sandbox(
         tuple(Path(path).absolute() for path in hidden),
         settings.SANDBOX_PYTHON,

@@ -140,7 +140,8 @@ def tally(codes: Array, weights: Floats, size: int) -> Floats:
 
 def ratio(above: Array, below: Array, otherwise: float = 0.0) -> Floats:
     out = np.full(np.broadcast_shapes(above.shape, below.shape), otherwise)
-    return np.divide(above, below, out=out, where=below != 0)
+    np.divide(above, below, out=out, where=below != 0)
+    return out
 
 
 CUSTOM = Metric(

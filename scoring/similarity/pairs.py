@@ -25,6 +25,8 @@ CELLS_IN_MEMORY = 64_000_000
 MOST_CELLS = 100_000  # of one submission
 # Numbers that agree digit for digit are told apart more finely than those that are merely near.
 EXACT_FLOOR = 0.1
+# With no third team to show how close honest work gets, it is taken to be this many floors.
+UNWITNESSED = 4
 
 
 class Entry(NamedTuple):
@@ -112,7 +114,7 @@ def _gather(
         if values is None or values.shape != shape:
             found.skipped += 1
             continue
-        digest = hashlib.sha256(np.ascontiguousarray(values + 0)).digest()  # -0.0 becomes 0.0
+        digest = hashlib.sha256((values + 0).tobytes()).digest()  # -0.0 becomes 0.0
         if entry.team in found.senders[digest]:
             continue
         cells = values.take(rows, axis=0)
@@ -167,6 +169,8 @@ def _judge(kind: Kind, found: _Class, load: Load, a: int, b: int, others: Array)
             team = found.entries[other].team
             by_team[team] = min(by_team.get(team, plain), gap)
     del by_team[first.team], by_team[second.team]
+    if not by_team:
+        plain = min(plain, UNWITNESSED * space.floor)
     rest = np.array(sorted([*by_team.values(), *[plain] * WITNESSES])[:WITNESSES])
     distance = float(space.distances(points[a], points[[b]])[0])
     values = load(first.id), load(second.id)

@@ -17,6 +17,8 @@ SKETCH = 2048
 # Differences under this share of the usual one between teams are too small to tell apart: honest
 # variants of one linear model are that close.
 RESOLUTION = 0.03
+# The share of cells, those furthest apart, that is left out: editing a few does not hide a copy.
+TRIMMED = 0.005
 
 
 class Space(Protocol):
@@ -67,7 +69,10 @@ class Numbers:
         return self._placed(np.median(self._plain(cells)[:: len(cells) // 500 + 1], axis=0))
 
     def distances(self, point: Array, others: Array) -> Array:
-        return self.from_squares(np.square(others - point).reshape(len(others), -1).mean(axis=1))
+        squares = np.square(others - point).reshape(len(others), -1)
+        kept = squares.shape[1] - int(squares.shape[1] * TRIMMED)
+        squares.partition(kept - 1, axis=1)
+        return self.from_squares(squares[:, :kept].mean(axis=1))
 
     def sketch(self, points: Array) -> Array:
         return np.ascontiguousarray(points[:, :SKETCH])
@@ -101,7 +106,7 @@ class Labels:
         for _ in range(2):
             bits *= salts
             bits ^= bits >> 15
-        return (bits >> 31).astype(np.float32)
+        return np.asarray(bits >> 31, dtype=np.float32)
 
     def from_squares(self, squares: Array) -> Array:
         return 2 * squares

@@ -48,6 +48,7 @@ def _any_columns(key: AnswerKey, kind: Kind, data: bytes) -> Array:
     table = align(key, data)
     places = [place for place, name in enumerate(table.header) if name != key.id_column]
     places.sort(key=lambda place: table.header[place])
+    columns: list[Array]
     if kind == "labels":
         texts = (table.text(place).to_numpy(zero_copy_only=False) for place in places)
         columns = [pd.util.hash_array(cells) % 2**24 for cells in texts]

@@ -95,8 +95,12 @@ def read_numbers(
                 Message(
                     "%(metric)s is not defined for some values of “%(name)s”: %(values)s "
                     "(%(count)s in all; lines %(lines)s). %(rule)s",
-                    {"metric": metric.name, "name": name, "rule": metric.truth_domain.rule}
-                    | table.where(name, outside),
+                    {
+                        "metric": metric.name,
+                        "name": name,
+                        "rule": metric.truth_domain.rule,
+                        **table.where(name, outside),
+                    },
                 )
             )
     return values

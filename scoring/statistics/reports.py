@@ -169,4 +169,4 @@ def _observed(key: AnswerKey, row: int) -> str:
         return str(key.target_text[0][row].as_py())
     if key.metric.takes == "numbers" or key.truth.ndim == 2:
         return ", ".join(f"{float(number):.6g}" for number in np.ravel(value))
-    return key.classes[value]
+    return key.classes[int(value)]

@@ -20,7 +20,7 @@ def row_losses(key: AnswerKey, predictions: Array) -> Floats:
     if metric.takes == "actions":  # the regret: what the best action would have gained
         assert key.settings.payoff is not None
         return np.asarray(key.settings.payoff.max(axis=1)[key.truth] - values)
-    return 1 - values
+    return np.asarray(1 - values)
 
 
 def units(key: AnswerKey) -> Array:

@@ -128,7 +128,8 @@ def count_byte(data: bytes, byte: bytes) -> int:
     if byte not in data:
         return 0
     codes = np.frombuffer(data, np.uint8)  # several times as fast as bytes.count
-    return sum(np.count_nonzero(codes[i : i + MB] == ord(byte)) for i in range(0, len(data), MB))
+    parts = (codes[start : start + MB] for start in range(0, len(data), MB))
+    return sum(int(np.count_nonzero(part == ord(byte))) for part in parts)
 
 
 def count_lines(data: bytes) -> int:

@@ -46,7 +46,7 @@ def text_size(cells: pa.Array, limits: Limits) -> int:
     values = cells.dictionary if encoded else cells
     if not re.search("string|binary", str(values.type)):
         sample = as_text(cells[:64])
-        return len(cells) * (sample.nbytes // max(len(sample), 1) - 3)
+        return len(cells) * (int(sample.nbytes) // max(len(sample), 1) - 3)
     lengths = pc.binary_length(values)
     limits.check_cell((pc.max(lengths).as_py() or 0) // 4)
     return int(pc.sum(lengths.take(cells.indices) if encoded else lengths).as_py() or 0)

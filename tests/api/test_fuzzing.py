@@ -112,7 +112,9 @@ def test_no_request_gets_a_500(api, known, faults, student, instructor, settings
             steer(case, known, chance)
             for role, token in tokens.items():
                 with transaction.atomic():
-                    reply = case.call(headers={"Authorization": f"Bearer {token}"})
+                    # Its WSGI client cannot unpack a compressed reply.
+                    headers = {"Authorization": f"Bearer {token}", "Accept-Encoding": "identity"}
+                    reply = case.call(headers=headers)
                     transaction.set_rollback(True)
                 statuses[reply.status_code] += 1
                 sent = f"{role}: {case.formatted_path} {case.query} {case.body!r:.600}"

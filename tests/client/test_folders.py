@@ -57,7 +57,7 @@ class Desk:
     def __init__(self, client):
         self.client = client
 
-    def send(self, step, files, **fields):
+    def send(self, step, files, /, **fields):
         listing = {path: hashlib.sha256(files[path]).hexdigest() for path in files if "/" in path}
         texts = {"config": "competition.toml", "description": "description.md"}
         fields |= {field: named(files[name]) for field, name in texts.items() if name in files}

@@ -106,7 +106,7 @@ def test_a_deadline_typed_near_a_clock_change_never_falls_early(
 ):
     client = browse(instructor)
     form = client.get("/c/houses/settings/").context["form"]
-    sent = {field.name: field.value() for field in form if field.value() not in (None, False)}
+    sent = {field.name: field.value() for field in form if field.value() is not None}
     client.post("/c/houses/settings/", sent | {"closes_at": typed, "reveal_held": "on"})
     assert contest.competition.closes_at == datetime.fromisoformat(in_time)
     with at(in_time):

@@ -46,6 +46,7 @@ class World:
         rules = {"title": "Houses", "closes_at": START + timedelta(days=1), "reveal_held": True}
         create_competition(teaching, "houses", rules | settings, data, publish=True)
         self.contest, self.api, self.client = Contest("houses", teacher), ApiClient(self.me), client
+        self.me.tokens.update(ending="same")  # each world draws its own token
         client.force_login(self.me)
         self.seen = {}
 

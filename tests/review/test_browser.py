@@ -42,7 +42,9 @@ def chosen(files):
 
 def test_from_attaching_to_marking_by_keyboard(people, page_for):
     teacher, students = people
-    page = page_for(students[0])
+    board = teacher.api.get(f"/competitions/{SLUG}/leaderboard").json()["entries"]
+    [first] = min(board, key=lambda entry: entry["team"])["members"]
+    page = page_for(next(one for one in students if one.email == first))
     page.goto(f"/c/{SLUG}/attachments/")
     page.get_by_label("Report", exact=True).set_input_files(
         chosen({"a.pdf": pdf(), "b.md": MARKDOWN})

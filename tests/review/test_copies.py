@@ -64,9 +64,8 @@ def test_a_failed_run_says_so_and_can_be_repeated(copied, contest, ta, api, brow
 def test_a_baseline_that_explains_the_pair_clears_it(copied, contest, ta, api):
     assert api(ta).get(PATH).json()["pairs"]
     body = {"name": "Starter", "file": named(model(0))}
-    assert (
-        api(contest.instructor).post("/competitions/houses/baselines", data=body).status_code < 300
-    )
+    reply = api(contest.instructor).post("/competitions/houses/baselines", data=body)
+    assert reply.status_code == 202, reply.content
     assert api(ta).get(PATH).json()["pairs"] == []
 
 

@@ -29,7 +29,7 @@ def last_applied(loader: MigrationLoader) -> list[tuple[str, str]]:
 
 
 def tables_at(loader: MigrationLoader, migrations: list[tuple[str, str]]) -> dict[str, Table]:
-    apps = loader.project_state(migrations).apps  # type: ignore[arg-type]
+    apps = loader.project_state(migrations).apps
     return {
         model._meta.label_lower: model
         for model in apps.get_models(include_auto_created=True)

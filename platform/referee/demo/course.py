@@ -66,8 +66,8 @@ def create_demo() -> str:
 
 def _hold(teaching: Access, problem: Problem, closes_at: datetime, players: list[User]) -> None:
     table = ContentFile(problem.table().to_csv(index=False).encode(), f"{problem.slug}.csv")
-    method = "stratified" if problem.classifies else "random"
-    plan = SplitPlan(problem.target, splitting.fresh_seed(), method, test_share=0.5)
+    seed, stratified = splitting.fresh_seed(), problem.classifies
+    plan = SplitPlan(problem.target, seed, "stratified" if stratified else "random", test_share=0.5)
     data = splitting.split_data(splitting.keep_table(teaching, table), plan, problem.metric)
     settings = {
         "title": problem.title,

@@ -4,8 +4,7 @@ from typing import Annotated
 
 from ninja import Field
 
-# PostgreSQL cannot store NUL. Matching a pattern also refuses lone surrogates.
-Text = Annotated[str, Field(pattern=r"^[^\x00]*$", max_length=100_000)]
+Text = Annotated[str, Field(max_length=100_000)]
 Id = Annotated[int, Field(ge=1, le=2**63 - 1)]
 Count = Annotated[int, Field(ge=0, le=1_000_000)]
 Number = Annotated[float, Field(allow_inf_nan=False)]

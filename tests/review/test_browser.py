@@ -72,7 +72,9 @@ def test_from_attaching_to_marking_by_keyboard(people, page_for):
     assert dialogs == []
 
     page.keyboard.press("m")
-    page.keyboard.type("35\tjust fine")
+    page.keyboard.type("35")
+    page.keyboard.press("Tab")
+    page.keyboard.type("just fine")
     page.keyboard.press("Escape")
     with page.expect_event("dialog"):
         page.keyboard.press("j")

@@ -2,6 +2,7 @@
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
+from django.utils.translation import gettext
 
 from accounts.requests import SignedInRequest
 from competitions.models import Kind
@@ -31,6 +32,6 @@ def data(request: SignedInRequest, slug: str) -> HttpResponse:
     context: dict[str, object] = {"files": files_for(access)}
     if access.sees_task and access.competition.kind == Kind.FILE:
         task = starter_task(access.competition)
-        context["python"] = starter("starter.py", task).decode()
-        context["r"] = starter("starter.R", task).decode()
+        context["python"] = starter("starter.py", task, gettext).decode()
+        context["r"] = starter("starter.R", task, gettext).decode()
     return render_page(request, access, "competitions/data.html", context)

@@ -99,6 +99,8 @@ FORM_RENDERER = "common.forms.Renderer"
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("es", "Español")]
 LOCALE_PATHS = [PACKAGE_DIR / "locale"]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
+FORMAT_MODULE_PATH = "referee.formats"
 TIME_ZONE = "UTC"
 
 # The address, and what follows from it

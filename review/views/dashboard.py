@@ -2,6 +2,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.utils import formats
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from accounts.requests import SignedInRequest
 from common.charts import Chart, Point, Series
@@ -19,7 +20,8 @@ EVENTS_SHOWN = 8
 
 
 def _chart(activity: selectors.Activity) -> Chart:
-    points = [Point(formats.date_format(day, "j M"), count) for day, count in activity.periods]
+    pattern = pgettext("date format", "j M")
+    points = [Point(formats.date_format(day, pattern), count) for day, count in activity.periods]
     title = _("Uploads each day")
     if activity.days > 1:
         title = _("Uploads every %(days)d days") % {"days": activity.days}

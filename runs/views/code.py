@@ -37,7 +37,7 @@ def code(request: SignedInRequest, slug: str) -> HttpResponse:
             return redirect("code", slug)
     context = {"environment": environment.current(), "limits": limits_of(competition), "form": form}
     if access.sees_task and competition.kind == Kind.CODE:
-        context["starter"] = starters.starter("starter.py", starter_task(competition)).decode()
+        context["starter"] = starters.starter("starter.py", starter_task(competition), _).decode()
         context["extras"] = list(extra_files(competition).values_list("name", flat=True))
     return render_page(request, access, "runs/code.html", context)
 

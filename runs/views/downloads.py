@@ -17,7 +17,7 @@ def starter(access: CompetitionAccess, name: str) -> HttpResponse:
     if not access.sees_task:
         raise PermissionDenied(_("The starters appear when the competition opens."))
     return HttpResponse(
-        starters.starter(name, starter_task(access.competition)),
+        starters.starter(name, starter_task(access.competition), _),
         content_type="application/octet-stream",
         headers={"Content-Disposition": content_disposition_header(True, name) or ""},
     )

@@ -6,17 +6,27 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Literal, NamedTuple
 
+from scoring.messages import gettext_noop
+
 NAMES = ("starter.py", "starter.ipynb", "starter.R")
 Rule = Literal["numbers", "labels", "probability", "constant"]
+
+ON_ROWS = gettext_noop(
+    "One row for each row of test.csv, in the same order, with the columns that are asked for."
+)
+ON_INPUTS = gettext_noop("The numeric inputs, with 0 for an empty cell. Start improving here.")
+ON_YOUR_RULE = gettext_noop(
+    "The sample predicts the same for every row. Put your rule's predictions there."
+)
 
 PYTHON_START = """\
 import pandas as pd
 
-{tables}# One row for each row of test.csv, in the same order, with the columns that are asked for.
+{tables}# {comment}
 submission = {sample}
 """
 PYTHON_INPUTS = """\
-# The numeric inputs, with 0 for an empty cell. Start improving here.
+# {comment}
 inputs = [name for name in train.select_dtypes("number") if name in test and name != {id}]
 X = train[inputs].fillna(0).assign(_constant=1)
 X_test = test[inputs].apply(pd.to_numeric, errors="coerce").fillna(0).assign(_constant=1)
@@ -47,11 +57,11 @@ submission[{column}] = model.predict(X_test).clip(0.01, 0.99)
 PYTHON_END = 'submission.to_csv("submission.csv", index=False)\n'
 
 R_START = """\
-{tables}# One row for each row of test.csv, in the same order, with the columns that are asked for.
+{tables}# {comment}
 submission <- {sample}
 """
 R_INPUTS = """\
-# The numeric inputs, with 0 for an empty cell. Start improving here.
+# {comment}
 inputs <- setdiff(intersect(names(Filter(is.numeric, train)), names(test)), {id})
 as_matrix <- function(table) {{
   values <- cbind(1, data.matrix(table[inputs]))
@@ -82,7 +92,6 @@ submission[[{column}]] <- pmin(pmax(least_squares(y == {positive}), 0.01), 0.99)
 """,
 }
 R_END = 'write.csv(submission, "submission.csv", row.names = FALSE)\n'
-YOUR_RULE = "# The sample predicts the same for every row. Put your rule's predictions there.\n"
 
 METRIC = """\
 import pandas as pd
@@ -173,22 +182,24 @@ _PYTHON = _Language("=", _read_in_python, PYTHON_START, PYTHON_INPUTS, PYTHON_RU
 _R = _Language("<-", _read_in_r, R_START, R_INPUTS, R_RULES, R_END)
 
 
-def starter(name: str, task: Task) -> bytes:
-    """`name` is one of NAMES."""
-    cells = _cells(task, _R if name.endswith(".R") else _PYTHON)
+def starter(name: str, task: Task, translate: Callable[[str], str] = str) -> bytes:
+    """`name` is one of NAMES. `translate` is for the comments."""
+    cells = _cells(task, _R if name.endswith(".R") else _PYTHON, translate)
     return notebook(cells) if name.endswith(".ipynb") else "\n".join(cells).encode()
 
 
-def _cells(task: Task, language: _Language) -> list[str]:
+def _cells(task: Task, language: _Language, translate: Callable[[str], str]) -> list[str]:
     tables = "".join(
         f"{role} {language.assign} {language.read(task.sources[role], False)}\n"
         for role in ("train", "test")
         if role in task.sources
     )
-    start = language.start.format(tables=tables, sample=language.read(task.sources["sample"], True))
+    sample = language.read(task.sources["sample"], True)
+    start = language.start.format(tables=tables, sample=sample, comment=translate(ON_ROWS))
     if task.rule == "constant":
-        return [start, YOUR_RULE + language.end]
+        return [start, f"# {translate(ON_YOUR_RULE)}\n{language.end}"]
     values = {
+        "comment": translate(ON_INPUTS),
         "id": _quote(task.id_column),
         "target": _quote(task.target),
         "column": _quote(task.column),

@@ -80,7 +80,7 @@ def _text(file: "File[Any]", name: str) -> str:
     except Refused:
         text = "\0"
     if "\0" in text:
-        raise Fault(f"{name}: {_('This is not plain text. Save it as UTF-8.')}")
+        raise Fault(f"{name}: " + _("This is not plain text. Save it as UTF-8."))
     return with_plain_line_ends(text.lstrip("\ufeff"))
 
 
@@ -174,9 +174,9 @@ def _data(top: Table, listing: Mapping[str, str]) -> dict[str, DataFile.Role]:
     for path in paths:
         name = path.removeprefix(DATA)
         if "/" in name:
-            raise Fault(f"{path}: {_('data/ cannot hold folders. Zip this one.')}")
+            raise Fault(f"{path}: " + _("data/ cannot hold folders. Zip this one."))
         if name != files.clean_name(name):
-            raise Fault(f"{path}: {_('Not every system can save this name. Rename the file.')}")
+            raise Fault(f"{path}: " + _("Not every system can save this name. Rename the file."))
     roles: dict[str, DataFile.Role] = {}
     for role in ROLES:
         if table.get(role, str):

@@ -1,4 +1,4 @@
-"""Django's extraction, with our own markers and a catalogue that changes only when a string does."""
+"""Django's extraction, with our markers and a catalogue that changes only when a string does."""
 
 import re
 from pathlib import Path

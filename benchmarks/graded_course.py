@@ -7,8 +7,9 @@ from django.core.files.base import ContentFile
 from django.utils import timezone
 
 from accounts.models import User
+from benchmarks.filling import enter
 from competitions.access import CompetitionAccess, open_competition
-from competitions.models import Member, Status, Submission, Team
+from competitions.models import Status, Submission
 from competitions.services import standings
 from competitions.services.baselines import set_baseline
 from competitions.services.competitions import create_competition
@@ -59,13 +60,7 @@ def _competition(access: Access, slug: str) -> CompetitionAccess:
 
 def _play(access: CompetitionAccess, seats: list[Enrolment], uploads: int) -> None:
     competition, draw = access.competition, random.Random(access.competition.slug)
-    teams = Team.objects.bulk_create(
-        Team(competition=competition, name=f"Team {seat.pk}", pseudonym=seat.pk) for seat in seats
-    )
-    Member.objects.bulk_create(
-        Member(competition=competition, team=team, enrolment=seat)
-        for team, seat in zip(teams, seats, strict=True)
-    )
+    teams = enter(competition, seats)
     rows = []
     for team in teams:
         skill, last_hour = draw.uniform(2, 8), 70 * (draw.random() < LATE_SHARE)

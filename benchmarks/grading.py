@@ -3,28 +3,23 @@
 Each student is a team with 20 submissions. The course has three more graded competitions.
 """
 
-import statistics
-import tempfile
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
-import httpx
-
+from benchmarks.crowd import STACKS, median_ms, print_table, running
 from tests.grading.parts import Typed
 from tests.support.programs import wait_for
 from tests.support.server import Person, Site
 
 CLASSES = (30, 1000)
-UPLOADS, COMPETITIONS, REPEATS = 20, 4, 7
+UPLOADS, COMPETITIONS = 20, 4
 PAGE, API = "/c/task-1", "/competitions/task-1"
 
 
 @contextmanager
 def graded_site(students: int) -> Iterator[tuple[Site, Person, Person]]:
-    with tempfile.TemporaryDirectory() as folder, Site(folder) as site:
-        site.serve()
+    with running(STACKS[0]) as site:
         teacher, student = site.people(
             "teacher@example.org", "student@example.org", instructor=True
         )
@@ -34,15 +29,6 @@ def graded_site(students: int) -> Iterator[tuple[Site, Person, Person]]:
             path = f"/competitions/task-{number + 1}/release"
             wait_for(lambda path=path: not teacher.api.get(path).json()["obstacles"], 120)
         yield site, teacher, student
-
-
-def median_ms(request: Callable[[], httpx.Response], repeats: int = REPEATS) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        request().raise_for_status()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times) * 1000
 
 
 def measure(site: Site, teacher: Person, student: Person) -> dict[str, float]:
@@ -74,14 +60,12 @@ def measure(site: Site, teacher: Person, student: Person) -> dict[str, float]:
 
 
 def main() -> None:
-    columns = []
+    columns = {}
     for students in CLASSES:
         with graded_site(students) as scene:
-            columns.append(measure(*scene))
-    print(f"| Median of {REPEATS} | {' | '.join(f'{size:,} students' for size in CLASSES)} |")
-    print("|---|" + "--:|" * len(CLASSES))
-    for name in columns[0]:
-        print(f"| {name} | {' | '.join(f'{column[name]:.0f} ms' for column in columns)} |")
+            times = measure(*scene)
+        columns[f"{students:,} students"] = {name: f"{ms:.0f} ms" for name, ms in times.items()}
+    print_table("Median of 7", columns)
 
 
 if __name__ == "__main__":

@@ -22,11 +22,11 @@ lint: .venv/.test
 
 # Needs gettext. Translate the empty entries that it adds to django.po, then run it again.
 # The compiled catalogue is committed, so that running Referee needs no gettext.
-CATALOGUE := platform/referee/locale/es/LC_MESSAGES/django
 messages: export REFEREE_DATA_DIR := .venv/lint-data
 messages: .venv/.run
 	$(BIN)/python manage.py makemessages --locale es
-	msgfmt --statistics --output-file $(CATALOGUE).mo $(CATALOGUE).po
+	for po in $(wildcard platform/referee/locale/*/*/*.po client/*/locale/*/*/*.po); do \
+		msgfmt --statistics --output-file $${po%.po}.mo $$po; done
 
 # Pins what pyproject.toml asks for. Add ARGS=--upgrade to move the pins.
 PIN = $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \

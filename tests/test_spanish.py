@@ -16,7 +16,7 @@ from django.utils import translation
 
 from courses.services.members import add_members
 from grading.services.schemes import set_scheme
-from referee.management.commands.makemessages import NOT_THE_SITE
+from referee.management.commands.makemessages import NOT_THE_PRODUCT
 from tests.analysis.support import analyse
 from tests.grading.parts import line
 from tests.support.programs import program
@@ -24,7 +24,9 @@ from tests.support.routes import body_of
 
 ROOT = Path(__file__).parents[1]
 LOCALE = Path("platform/referee/locale")
-SOURCE = LOCALE / "es/LC_MESSAGES/django.po"
+SOURCES = [
+    folder / "es/LC_MESSAGES/django.po" for folder in (LOCALE, Path("client/referee_client/locale"))
+]
 SPANISH = {"Accept-Language": "es-CL,es;q=0.9,en;q=0.8"}
 PLACEHOLDER = re.compile(r"%%|%\(\w+\)[\d.]*[a-z]")
 MARKUP = re.compile(r"<code>.*?</code>|</?[a-z][^>]*>")
@@ -36,8 +38,13 @@ def translations(compiled):
     return {(key if isinstance(key, str) else key[0], text) for key, text in entries if key}
 
 
-def shipped():
-    return translations((ROOT / SOURCE).with_suffix(".mo").read_bytes())
+@pytest.fixture(params=SOURCES, ids=["site", "client"])
+def source(request):
+    return request.param
+
+
+def shipped(source):
+    return translations((ROOT / source).with_suffix(".mo").read_bytes())
 
 
 def output(name, *arguments):
@@ -46,28 +53,29 @@ def output(name, *arguments):
 
 @pytest.fixture(scope="module")
 def extracted(tmp_path_factory):
-    """The catalogue as `make messages` would leave it, made in a copy of the source."""
+    """A copy of the project, with the catalogues as `make messages` would leave them."""
     program("xgettext")
     copy = tmp_path_factory.mktemp("messages") / "source"
-    left_out = shutil.ignore_patterns(".*", "__pycache__", "static", *NOT_THE_SITE)
+    left_out = shutil.ignore_patterns(".*", "__pycache__", "static", *NOT_THE_PRODUCT)
     shutil.copytree(ROOT, copy, ignore=left_out)
     with chdir(copy), override_settings(LOCALE_PATHS=[copy / LOCALE]):
         call_command("makemessages", locale=["es"], verbosity=0)
-    return copy / SOURCE
+    return copy
 
 
 @pytest.mark.parametrize("fault", ["--untranslated", "--only-fuzzy"])
-def test_every_marked_string_is_translated(extracted, fault):
-    left = output("msgattrib", fault, "--no-wrap", extracted).decode().partition("\n\n")[2]
-    assert not left, f"Run `make messages`, translate these in {SOURCE}, and run it again:\n{left}"
+def test_every_marked_string_is_translated(extracted, source, fault):
+    left = output("msgattrib", fault, "--no-wrap", extracted / source).decode().partition("\n\n")[2]
+    assert not left, f"Run `make messages`, translate these in {source}, and run it again:\n{left}"
 
 
-def test_the_compiled_catalogue_is_up_to_date(extracted):
-    assert translations(output("msgfmt", "-o", "-", extracted)) == shipped(), "Run `make messages`."
+def test_the_compiled_catalogue_is_up_to_date(extracted, source):
+    compiled = output("msgfmt", "-o", "-", extracted / source)
+    assert translations(compiled) == shipped(source), "Run `make messages`."
 
 
-def test_translations_keep_their_placeholders_and_markup():
-    for english, spanish in shipped():
+def test_translations_keep_their_placeholders_and_markup(source):
+    for english, spanish in shipped(source):
         for pattern in (PLACEHOLDER, MARKUP):
             assert sorted(pattern.findall(spanish)) == sorted(pattern.findall(english)), spanish
         if PLACEHOLDER.search(english):

@@ -84,7 +84,7 @@ class SolutionForm(forms.Form):
         label=_("Solution, which stays hidden"),
         help_text=_(
             "An id column, the target, and Usage (Public, Private or Ignored). "
-            "Without Usage, Referee splits the rows at random."
+            "Without Usage, Referee splits the rows at random. Weight and Group are optional."
         ),
     )
 

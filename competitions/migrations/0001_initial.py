@@ -75,7 +75,7 @@ class Migration(migrations.Migration):
                     "late_hours",
                     models.PositiveIntegerField(
                         default=0,
-                        help_text="Uploads are accepted as late for this long. It holds back the reveal.",
+                        help_text="Uploads are accepted as late for this long. It holds back the reveal. Set the penalty in the grading scheme.",
                         validators=[
                             django.core.validators.MinValueValidator(0),
                             django.core.validators.MaxValueValidator(8760),
@@ -158,7 +158,7 @@ class Migration(migrations.Migration):
                     "attachments_until",
                     models.DateTimeField(
                         blank=True,
-                        help_text="Leave empty to use the competition's deadline.",
+                        help_text="Leave empty to take them for as long as uploads.",
                         null=True,
                         verbose_name="deadline for code and reports",
                     ),

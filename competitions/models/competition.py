@@ -49,7 +49,10 @@ class Competition(models.Model):
         _("late window, in hours"),
         default=0,
         validators=between(0, 24 * 365),
-        help_text=_("Uploads are accepted as late for this long. It holds back the reveal."),
+        help_text=_(
+            "Uploads are accepted as late for this long. It holds back the reveal. "
+            "Set the penalty in the grading scheme."
+        ),
     )
     reveal_at = models.DateTimeField(
         _("reveal no earlier than"),
@@ -88,7 +91,7 @@ class Competition(models.Model):
         _("deadline for code and reports"),
         null=True,
         blank=True,
-        help_text=_("Leave empty to use the competition's deadline."),
+        help_text=_("Leave empty to take them for as long as uploads."),
     )
 
     decimals = models.PositiveIntegerField(

@@ -37,6 +37,8 @@ def grant(
     if not (closes_at or extra_attempts or extra_daily):
         raise ValidationError(_("Give a new deadline or some extra attempts."))
     with changing(access) as access, watching_the_reveal(access):
+        if closes_at and access.revealed:
+            access.require_instructor()  # it takes the reveal back, for the whole class
         competition = access.competition
         extension = Extension(
             competition=competition,

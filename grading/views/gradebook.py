@@ -14,6 +14,7 @@ from competitions.access import open_competition
 from competitions.views.frame import render_page
 from courses.access import open_course
 from grading.exports.tables import by_student, total
+from grading.rules.timing import LatePenalty
 from grading.selectors.course import gradebooks_of
 from grading.selectors.distribution import component_means, distribution_of
 from grading.selectors.gradebook import gradebook_of, students
@@ -56,6 +57,8 @@ def grades(request: SignedInRequest, slug: str) -> HttpResponse:
         "only": only,
         "distribution": distribution_of(book),
         "means": component_means(book),
+        "lateness_is_free": access.competition.late_hours
+        and not any(isinstance(rule, LatePenalty) for rule in book.scheme.components),
     }
     return render_page(request, access, "grading/gradebook.html", context)
 

@@ -143,6 +143,15 @@ def test_reopening_says_that_private_scores_were_seen(contest, student, instruct
     assert "after private scores had been seen" in browse(student).get("/c/houses/").text
 
 
+def test_a_ta_extends_a_deadline_but_cannot_take_the_reveal_back(contest, student, ta, clock):
+    terms = {"enrolment_id": contest.access(student).enrolment.pk, "reason": "Ill"}
+    extensions.grant(contest.access(ta), closes_at=DEADLINE + HOUR, **terms)
+    clock.shift(3 * HOUR)
+    with pytest.raises(PermissionDenied):
+        extensions.grant(contest.access(ta), closes_at=DEADLINE + 9 * HOUR, **terms)
+    assert contest.access(student).revealed
+
+
 def test_the_solution_is_for_students_only_if_published_and_revealed(
     contest, student, clock, browse
 ):

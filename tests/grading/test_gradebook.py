@@ -14,6 +14,7 @@ from grading.selectors.marks import marking_progress
 from grading.selectors.tolerance import suggest_tolerance
 from grading.services.corrections import correct, take_back
 from grading.services.marks import NewMark, set_marks
+from grading.services.schemes import set_scheme
 from tests.grading.parts import REPORT, explanation, line, threshold
 from tests.support.contest import IDS, label, named, table
 
@@ -157,3 +158,14 @@ def test_the_suggested_tolerance_is_the_baselines_standard_error(graded):
         for board in ("public", "private", "mean")
     }
     assert found == pytest.approx({"public": 0.224, "private": 0.224, "mean": 0.158}, rel=0.1)
+
+
+def test_staff_are_told_when_late_work_is_free(contest, instructor, browse):
+    def warned(*components):
+        set_scheme(contest.access(), {"components": list(components)})
+        return "no late penalty" in browse(instructor).get("/c/houses/grades/").text
+
+    assert not warned(SLOPE)
+    contest.change(late_hours=24)
+    assert warned(SLOPE)
+    assert not warned(SLOPE, PENALTY)

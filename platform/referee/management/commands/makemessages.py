@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.management.commands import makemessages
 
-NOT_THE_SITE = ["benchmarks", "client", "dist", "docs", "migrations", "referee-d*", "tests"]
+NOT_THE_PRODUCT = ["benchmarks", "dist", "docs", "migrations", "referee-d*", "tests"]
 
 
 class Command(makemessages.Command):
@@ -16,7 +16,7 @@ class Command(makemessages.Command):
 
     def handle(self, *args: Any, **options: Any) -> None:
         options |= {"no_location": True, "no_obsolete": True, "no_wrap": True}
-        options["ignore_patterns"] += NOT_THE_SITE
+        options["ignore_patterns"] += NOT_THE_PRODUCT
         super().handle(*args, **options)
 
     def write_po_file(self, potfile: str, locale: str) -> None:

@@ -22,7 +22,7 @@ def referee(crowd: Crowd, person: Person, folder: Path, words: str) -> float:
     # With -S it sees no installed package, as in an environment of its own.
     command = [sys.executable, "-S", "-m", "referee_client", *words.split()]
     env = os.environ | site | {"PYTHONPATH": str(ROOT / "client")}
-    run = partial(subprocess.run, command, env=env, cwd=folder, check=True, stdout=subprocess.PIPE)
+    run = partial(subprocess.run, command, env=env, cwd=folder, check=True, capture_output=True)
     return milliseconds(run)
 
 

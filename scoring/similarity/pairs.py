@@ -18,6 +18,7 @@ from scoring.similarity.values import Kind
 # the logarithm of its strength, so what five teams share counts for nothing.
 WITNESSES = 3
 WEAKEST = 2.0
+WEAKEST_IDENTICAL = 1.5  # for a file that only these two teams sent
 MOST_PAIRS = 100
 SHORTLIST = 250
 SAMPLED_TEAMS = 25
@@ -89,7 +90,8 @@ def find_copies(
         others = np.concatenate([near[one][np.isfinite(rough[one])] for one in (a, b)])
         match = _judge(kind, found, load, a, b, others)
         pair = frozenset((match.first.team, match.second.team))
-        if match.strength >= (matches[pair].strength if pair in matches else WEAKEST):
+        least = WEAKEST if match.distance or match.also else WEAKEST_IDENTICAL
+        if match.strength >= (matches[pair].strength if pair in matches else least):
             matches[pair] = match
     ranked = sorted(matches.values(), key=lambda one: (-one.strength, one.second.id, one.first.id))
     return Findings(ranked[:MOST_PAIRS], found.skipped)

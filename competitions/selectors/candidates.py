@@ -1,8 +1,8 @@
 """The submissions that can stand on a board, and the deadlines that say which were late."""
 
 from collections import defaultdict
-from collections.abc import Collection
-from datetime import datetime
+from collections.abc import Collection, Iterator
+from datetime import datetime, timedelta
 
 from django.db.models import QuerySet
 
@@ -43,14 +43,22 @@ def candidates_by_team(
     entries = valid_entries(competition).filter(team__disqualified=False)
     if team_ids is not None:
         entries = entries.filter(team__in=team_ids)
-    deadlines = team_deadlines(competition)
     found = defaultdict(list)
+    for team_id, candidate, lateness in with_lateness(competition, entries):
+        found[team_id, bool(lateness)].append(candidate)
+    return found
+
+
+def with_lateness(
+    competition: Competition, entries: QuerySet[Submission]
+) -> Iterator[tuple[int, Candidate, timedelta]]:
+    """Each entry's team id, the entry, and how late it was."""
+    deadlines = team_deadlines(competition)
     fields = ("id", "received_at", "shown_score", "private_score", "selected", "withheld")
     for team_id, due_at, *values in entries.values_list("team", "due_at", *fields):
         candidate = Candidate(*values)
-        late = calendar.lateness(candidate.received_at, due_at, deadlines[team_id])
-        found[team_id, bool(late)].append(candidate)
-    return found
+        lateness = calendar.lateness(candidate.received_at, due_at, deadlines[team_id])
+        yield team_id, candidate, lateness
 
 
 def baseline_candidates(competition: Competition) -> list[Candidate]:

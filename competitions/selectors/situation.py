@@ -37,9 +37,9 @@ def extensions_of(
     return list(competition.extensions.filter(theirs))
 
 
-def deadline_of(access: CompetitionAccess) -> datetime:
-    """The viewer's own deadline."""
-    extensions = extensions_of(access.competition, access.team, access.enrolment.pk)
+def deadline_of(access: CompetitionAccess, team: Team | None = None) -> datetime:
+    """This team's deadline, or else the viewer's own."""
+    extensions = extensions_of(access.competition, team or access.team, access.enrolment.pk)
     return calendar.deadline_for(access.competition, extensions)
 
 

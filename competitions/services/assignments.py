@@ -141,6 +141,11 @@ def _regroup(competition: Competition, target_of: dict[int, Team]) -> int:
             raise ValidationError(
                 _("This would leave the submissions of %(team)s with no member.") % {"team": team}
             )
+        elif team.attachments.exists() or team.extensions.exists():
+            raise ValidationError(
+                _("%(team)s has attached files or an extension. Remove them before splitting it.")
+                % {"team": team}
+            )
         else:
             for member, into in going.items():
                 regrouping.move(member, into)

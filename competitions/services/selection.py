@@ -6,7 +6,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils.translation import gettext as _
 
 from competitions.access import CompetitionAccess
-from competitions.models import PENDING, Status, Submission
+from competitions.models import PENDING, Status, Submission, Team
 from competitions.rules import calendar
 from competitions.selectors.situation import deadline_of
 from competitions.selectors.submissions import Entry
@@ -27,18 +27,22 @@ def is_open(access: CompetitionAccess, deadline: datetime, entry: Entry) -> bool
     return eligible and access.now <= locks_at(access, deadline, entry.late)
 
 
+def choices_of(team: Team, deadline: datetime) -> dict[int, tuple[Submission, bool]]:
+    """By id, each upload that can fill a slot, and whether it is late. Late ones have their own."""
+    found = team.submissions.filter(status__in=SELECTABLE, practice=False, invalid_reason="")
+    return {
+        one.pk: (one, bool(calendar.lateness(one.received_at, one.due_at, deadline)))
+        for one in found
+    }
+
+
 def select(access: CompetitionAccess, submission: Submission, selected: bool) -> None:
     access.require_student()
     with changing(access) as access:
         if access.team is None:
             raise PermissionDenied
         deadline = deadline_of(access)
-        choices = {
-            one.pk: (one, bool(calendar.lateness(one.received_at, one.due_at, deadline)))
-            for one in access.team.submissions.filter(
-                status__in=SELECTABLE, practice=False, invalid_reason=""
-            )
-        }
+        choices = choices_of(access.team, deadline)
         if submission.pk not in choices:
             raise ValidationError(_("A rejected, invalid or practice upload cannot be a final."))
         late = choices.pop(submission.pk)[1]

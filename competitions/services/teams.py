@@ -11,7 +11,7 @@ from competitions.access import CompetitionAccess
 from competitions.models import Competition, Member, Submission, Team, TeamInvitation
 from competitions.rules import calendar
 from competitions.rules.limits import merge_allowance
-from competitions.selectors.situation import counted_against, extensions_of
+from competitions.selectors.situation import counted_against, deadline_of
 from competitions.services import regrouping, standings
 from competitions.services.entering import new_team, team_or_solo
 from competitions.services.locking import changing, save
@@ -64,10 +64,7 @@ def rename_as_staff(access: CompetitionAccess, team_id: int, name: str) -> Team:
 
 
 def is_locked(access: CompetitionAccess, team: Team | None) -> bool:
-    competition = access.competition
-    extensions = extensions_of(competition, team, access.enrolment.pk)
-    deadline = calendar.deadline_for(competition, extensions)
-    return access.now > calendar.teams_lock_at(competition, deadline)
+    return access.now > calendar.teams_lock_at(access.competition, deadline_of(access, team))
 
 
 def _require_unlocked(access: CompetitionAccess, team: Team) -> None:
@@ -122,7 +119,11 @@ def accept(access: CompetitionAccess, invitation_id: int) -> Team:
     """The student's whole team merges into the one that invited them."""
     with changing(access) as access:
         received = invitations_of(access).filter(invited=access.enrolment.pk)
-        into, mine = get_object_or_404(received, pk=invitation_id).team, team_or_solo(access)
+        invitation = get_object_or_404(received, pk=invitation_id)
+        into, mine = invitation.team, team_or_solo(access)
+        if into == mine:  # staff put them in it meanwhile
+            invitation.delete()
+            return into
         competition = access.competition
         _require_unlocked(access, mine)
         _require_unlocked(access, into)

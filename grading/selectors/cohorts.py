@@ -11,9 +11,9 @@ from zoneinfo import ZoneInfo
 from django.db.models import Max, Min, Q
 
 from competitions.models import Competition
-from competitions.rules import calendar, finals
+from competitions.rules import finals
 from competitions.rules.finals import Candidate
-from competitions.selectors.candidates import team_deadlines, valid_entries
+from competitions.selectors.candidates import valid_entries, with_lateness
 from grading.models import Correction
 from grading.rules.cases import Cohort, Marked, Work
 from grading.rules.schemes import Scheme
@@ -69,12 +69,9 @@ def _late_entries(competition: Competition) -> Late:
         team__in=competition.standings.filter(late=True).values("team"),
         received_at__gt=competition.closes_at,
     )
-    deadlines = team_deadlines(competition)
     found: Late = defaultdict(dict)
-    fields = ("id", "received_at", "shown_score", "private_score", "selected", "withheld")
-    for team, due_at, *values in entries.values_list("team", "due_at", *fields):
-        candidate = Candidate(*values)
-        if lateness := calendar.lateness(candidate.received_at, due_at, deadlines[team]):
+    for team, candidate, lateness in with_lateness(competition, entries):
+        if lateness:
             found[team][candidate] = lateness
     return found
 

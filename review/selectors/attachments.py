@@ -8,9 +8,8 @@ from django.shortcuts import get_object_or_404
 
 from competitions.access import CompetitionAccess
 from competitions.models import Attachment, Team
-from competitions.rules import calendar
 from competitions.selectors.boards import board_for
-from competitions.selectors.situation import extensions_of
+from competitions.selectors.situation import deadline_of
 from review import rules
 
 
@@ -38,9 +37,7 @@ def open_attachment(access: CompetitionAccess, attachment_id: int) -> Attachment
 
 
 def due_for(access: CompetitionAccess, team: Team | None) -> datetime:
-    extensions = extensions_of(access.competition, team, access.enrolment.pk)
-    deadline = calendar.deadline_for(access.competition, extensions)
-    return rules.attachments_due(access.competition, deadline)
+    return rules.attachments_due(access.competition, deadline_of(access, team))
 
 
 def team_label(access: CompetitionAccess, team: Team) -> str:

@@ -7,7 +7,9 @@ from django.utils import timezone
 
 from competitions.selectors.boards import board_for
 from competitions.selectors.situation import situation_of
-from competitions.services import assignments, teams
+from competitions.services import assignments, extensions, teams
+from competitions.services.selection import select
+from review.services.attachments import attach
 from tests.support.contest import named
 
 
@@ -19,6 +21,15 @@ def contest(make_contest):
 def join(contest, host, guest):
     invitation = teams.invite(contest.access(host), guest.email.upper())
     return teams.accept(contest.access(guest), invitation.pk)
+
+
+def put(contest, team, *users):
+    rows = [assignments.Assignment(1, user.email, team) for user in users]
+    assignments.assign(contest.access(), rows)
+
+
+def selected(contest):
+    return set(contest.competition.submissions.filter(selected=True))
 
 
 def left(contest, user):
@@ -101,3 +112,51 @@ def test_staff_give_and_take_back_an_extension(contest, student, ta, browse):
     assert left(contest, student) == 4
     client.post(f"/c/houses/extensions/{team.extensions.get().pk}/revoke/")
     assert (left(contest, student), contest.competition.extended_until) == (2, None)
+
+
+def test_accepting_an_invitation_to_ones_own_team_loses_nothing(contest, student, classmate):
+    sent = contest.score(student, 1)
+    invitation = teams.invite(contest.access(student), classmate.email)
+    put(contest, sent.team.name, classmate)
+    assert teams.accept(contest.access(classmate), invitation.pk) == sent.team
+    assert list(contest.access(classmate).team.submissions.all()) == [sent]
+    assert not teams.invitations_of(contest.access(classmate))
+
+
+def test_a_merger_clears_the_selections_only_if_they_do_not_fit(contest, student, classmate, jobs):
+    contest.change(final_selections=1)
+    jobs.hold()
+    select(contest.access(student), contest.send(student, b"id,y\n1,2\n"), True)
+    mine = contest.score(student)
+    jobs.run()
+    select(contest.access(student), mine, True)
+    join(contest, student, classmate)
+    assert mine in selected(contest)  # the rejected one held no slot
+    teams.leave(contest.access(classmate))
+    theirs = contest.score(classmate)
+    jobs.run()
+    select(contest.access(classmate), theirs, True)
+    join(contest, student, classmate)
+    assert not {mine, theirs} & selected(contest)
+
+
+def test_a_merger_counts_late_selections_apart(contest, student, classmate, time_machine):
+    contest.change(final_selections=1, late_hours=5)
+    select(contest.access(student), on_time := contest.score(student), True)
+    time_machine.move_to(contest.competition.closes_at + timedelta(hours=1))
+    select(contest.access(student), late := contest.score(student), True)
+    put(contest, "Renamed", student, classmate)
+    assert selected(contest) == {on_time, late}
+
+
+@pytest.mark.parametrize("held", ["report", "extension"])
+def test_staff_cannot_dissolve_a_team_with_something_to_lose(contest, student, classmate, held):
+    team = join(contest, student, classmate)
+    if held == "report":
+        attach(contest.access(student), [("report", named(b"# Our method", "report.md"))])
+    else:
+        until = contest.competition.closes_at + timedelta(days=1)
+        extensions.grant(contest.access(), team_id=team.pk, closes_at=until, reason="Ill")
+    apart = [assignments.Assignment(1, user.email, user.name) for user in (student, classmate)]
+    with pytest.raises(ValidationError, match="attached files or an extension"):
+        assignments.assign(contest.access(), apart)

@@ -6,7 +6,7 @@ from django.db.models import ManyToOneRel
 from courses.access import Access
 from courses.audit import record
 from courses.models import Course, Enrolment
-from courses.signals import seats_changed
+from courses.signals import seats_changed, seats_merged
 from scoring.messages import Message
 
 _FROM_ROSTER = ("name", "email", "student_id", "lms_id", "lms_login", "lms_name", "section")
@@ -31,6 +31,7 @@ def merge(access: Access, kept: Enrolment, spare: Enrolment, reason: str = "") -
         spare.invitation_round += 1
         spare.save()
     record(access, action, reason=reason, before=before, after=after)
+    seats_merged.send(Enrolment, kept=kept)
     seats_changed.send(Course, course=access.course)
     return kept
 

@@ -1,11 +1,13 @@
 """Grades stay right when teams, baselines and seats change."""
 
 import json
+from datetime import timedelta
 from zipfile import ZipFile
 
 import pytest
 from django.core.exceptions import ValidationError
 
+from competitions.services import extensions
 from competitions.services.baselines import remove_baseline
 from competitions.services.competitions import delete_competition
 from courses.services.erasing import erase_seat
@@ -82,6 +84,19 @@ def test_an_idle_seat_merged_in_does_not_bring_its_zero(two, teaching):
     release(two.access(), despite_doubts=True)
     merge_seats(teaching, two.seat("a").pk, spare.pk)
     assert own_grade(two.access(two.user("a"))).released.value == 10
+
+
+def test_a_merged_seat_brings_its_extension_to_late_work(two, teaching, time_machine):
+    deadline = two.competition.closes_at
+    two.change(late_hours=24)
+    (spare,) = add_members(teaching, [("roster@example.org", "student")])
+    until = deadline + timedelta(days=1)
+    extensions.grant(two.access(), enrolment_id=spare.pk, closes_at=until, reason="Ill")
+    time_machine.move_to(deadline + timedelta(hours=1))
+    two.play("late", 1, 1)
+    merge_seats(teaching, two.seat("late").pk, spare.pk)
+    row = two.rows()["roster"]
+    assert (row.grade.value, "late" in row.flags) == (10, False)
 
 
 def test_a_students_export_has_their_grade_once_it_is_released(two):

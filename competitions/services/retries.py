@@ -10,6 +10,8 @@ from competitions.services.locking import changing
 from competitions.tasks import wake
 from competitions.work.judging import Outcome
 from competitions.work.scoring import queue_for
+from courses import audit
+from scoring.messages import Message
 
 
 def requeue(competition: Competition, submission: Submission) -> None:
@@ -34,4 +36,7 @@ def retry(access: CompetitionAccess, submission: Submission) -> None:
         if submission.status != Status.FAILED:
             raise PermissionDenied(_("Only an upload that failed can be scored again."))
         requeue(access.competition, submission)
+        if access.is_staff:
+            action = Message("Had submission %(id)s scored again.", {"id": submission.pk})
+            audit.record(access, action)
     submission.refresh_from_db()

@@ -96,3 +96,13 @@ def test_sending_again_makes_no_second_submission(contest, student):
     assert contest.score(student, 1, request_key="once") == first
     with pytest.raises(ValidationError, match="another file"):
         contest.send(student, predictions(2), request_key="once")
+
+
+def test_staff_who_have_an_upload_scored_again_are_on_record(contest, course, student, ta, jobs):
+    jobs.hold()
+    sent = contest.score(student, 1)
+    leases.claim(leases.ready(Submission, SCORING))
+    scoring.fail(Submission.objects.get(pk=sent.pk), "ours")
+    retry(contest.access(ta), sent)
+    event = course.events.first()
+    assert (event.actor, event.action["values"].get("id")) == (ta, sent.pk)

@@ -1,17 +1,20 @@
 """Who is acting, and in which competition."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from typing import Any, Self
 
 from django.core.exceptions import PermissionDenied
+from django.db import DEFAULT_DB_ALIAS
 from django.db.models import F, Q, QuerySet, Subquery
 from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from common.prepared import prepared
 from competitions.models import Competition, Submission, Team
 from competitions.rules import calendar
 from courses.access import Access
@@ -20,6 +23,11 @@ from courses.models import Enrolment, Role
 # Columns that few requests need. They load when they are asked for.
 BULKY = ("description", "report", "split", "generator")
 SEAT = "course__enrolments__"
+
+
+@prepared
+def _team_of(competition_id: int, enrolment_id: int) -> QuerySet[Team]:
+    return Team.objects.filter(competition=competition_id, members__enrolment=enrolment_id)
 
 
 @dataclass(frozen=True)
@@ -44,7 +52,10 @@ class CompetitionAccess(Access):
     def team(self) -> Team | None:
         if self.is_staff:
             return None
-        return self.competition.teams.filter(members__enrolment=self.enrolment.pk).first()
+        for team in _team_of(self.competition.pk, self.enrolment.pk):
+            team.competition = self.competition
+            return team
+        return None
 
     @property
     def revealed(self) -> bool:
@@ -81,24 +92,32 @@ class CompetitionAccess(Access):
 
 def competitions_of(user: User) -> QuerySet[Competition]:
     """Those of the user's courses, latest first. Students do not see drafts."""
-    return _visible(user).order_by("-closes_at", "-id")
+    return _visible(user.pk).order_by("-closes_at", "-id")
 
 
-def _visible(user: User) -> QuerySet[Competition]:
+def _visible(user_id: int) -> QuerySet[Competition]:
     found = Competition.objects.select_related("course", "current_solution").defer(*BULKY)
     return found.filter(
         Q(published=True) | Q(**{f"{SEAT}role__in": [Role.TA, Role.INSTRUCTOR]}),
-        **{f"{SEAT}user": user.pk, f"{SEAT}status": Enrolment.Status.ACTIVE},
+        **{f"{SEAT}user": user_id, f"{SEAT}status": Enrolment.Status.ACTIVE},
     )
 
 
-def _open(user: User, **lookup: Any) -> CompetitionAccess:
+def _with_seat(user_id: int) -> QuerySet[Any]:
     """One query loads the seat, the course, the competition and its solution."""
-    loaded = _visible(user).filter(**lookup)
-    for competition in loaded.annotate(seat_id=F(f"{SEAT}id"), seat_role=F(f"{SEAT}role")):
+    return _visible(user_id).annotate(seat_id=F(f"{SEAT}id"), seat_role=F(f"{SEAT}role"))
+
+
+@prepared
+def _by_slug(user_id: int, slug: str) -> QuerySet[Any]:
+    return _with_seat(user_id).filter(slug=slug)
+
+
+def _open(user: User, found: Iterable[Any]) -> CompetitionAccess:
+    for competition in found:
         # The seat's other fields load if they are asked for.
         enrolment = Enrolment.from_db(
-            loaded.db,
+            DEFAULT_DB_ALIAS,
             ["id", "course_id", "user_id", "role"],
             [competition.seat_id, competition.course_id, user.pk, competition.seat_role],
         )
@@ -111,7 +130,7 @@ def open_competition(user: User, slug: str) -> CompetitionAccess:
     """Outsiders get a 404, as do students before it is published."""
     if "\0" in slug:
         raise Http404
-    return _open(user, slug=slug)
+    return _open(user, _by_slug(user.pk, slug))
 
 
 def submissions_for(access: CompetitionAccess) -> QuerySet[Submission]:
@@ -124,7 +143,7 @@ def submissions_for(access: CompetitionAccess) -> QuerySet[Submission]:
 def open_submission(user: User, submission_id: int) -> tuple[CompetitionAccess, Submission]:
     """Staff open any submission of their course, students those of their team."""
     home = Submission.objects.filter(pk=submission_id).values("competition")
-    access = _open(user, pk=Subquery(home))
+    access = _open(user, _with_seat(user.pk).filter(pk=Subquery(home)))
     for submission in (
         submissions_for(access).select_related("team", "author").filter(pk=submission_id)
     ):

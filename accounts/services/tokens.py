@@ -4,10 +4,12 @@ import secrets
 from hashlib import sha256
 
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from accounts.models import Token, User
+from common.prepared import prepared
 
 
 def _digest(secret: str) -> str:
@@ -30,11 +32,13 @@ def revoke_token(user: User, token_id: int) -> None:
     get_object_or_404(user.tokens, pk=token_id).delete()
 
 
+@prepared
+def _owners(digest: str) -> QuerySet[User]:
+    return User.objects.filter(tokens__digest=digest, is_active=True)
+
+
 def owner_of(secret: str) -> User | None:
-    try:
-        return User.objects.get(tokens__digest=_digest(secret), is_active=True)
-    except User.DoesNotExist:
-        return None
+    return next(iter(_owners(_digest(secret))), None)
 
 
 def find(secret: str) -> Token:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from django.db.models import Count, Exists, OuterRef, Q
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from accounts.models import User
+from common.prepared import prepared
 from competitions.access import CompetitionAccess
 from competitions.models import Competition, Extension, Member, Status, Submission, Team
 from competitions.rules import calendar
@@ -33,8 +34,14 @@ def extensions_of(
     """A team's own and its members', or those of a student who has no team yet."""
     if team is None:
         return list(competition.extensions.filter(enrolment=enrolment_id or 0))
-    theirs = Q(team=team) | Q(enrolment__in=team.members.values("enrolment"))
-    return list(competition.extensions.filter(theirs))
+    return _of_team(competition.pk, team.pk)
+
+
+@prepared
+def _of_team(competition_id: int, team_id: int) -> QuerySet[Extension]:
+    members = Member.objects.filter(team=team_id).values("enrolment")
+    theirs = Q(team=team_id) | Q(enrolment__in=members)
+    return Extension.objects.filter(theirs, competition=competition_id)
 
 
 def deadline_of(access: CompetitionAccess, team: Team | None = None) -> datetime:

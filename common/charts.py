@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, is_dataclass
 from typing import Literal
 
 
@@ -33,4 +33,6 @@ class Chart:
     decimals: int = 5
 
     def to_json(self) -> str:
-        return json.dumps(asdict(self), default=str)
+        return json.dumps(
+            self, default=lambda part: vars(part) if is_dataclass(part) else str(part)
+        )

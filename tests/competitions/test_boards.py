@@ -30,6 +30,17 @@ def test_a_metric_that_rises_ranks_the_highest_first(make_contest, student, clas
         assert [team for team, _ in ranking(contest, name)] == [better.team_id, worse.team_id]
 
 
+def test_a_metric_that_rises_decides_the_best_the_finals_and_the_moves(
+    make_contest, student, classmate
+):
+    contest = make_contest(metric="r2")
+    sent = [contest.score(student, *errors) for errors in [(1, 7), (2, 5), (9, 1)]]
+    theirs = contest.score(classmate, 3, 3)
+    public, private = (board_for(contest.access(), name).ranked for name in ("public", "private"))
+    assert [row.submission_id for row in public] == [sent[0].pk, theirs.pk]
+    assert [(row.submission_id, row.move) for row in private] == [(theirs.pk, 1), (sent[1].pk, -1)]
+
+
 def test_the_earlier_submission_wins_a_tie(contest, student, classmate):
     contest.score(classmate, 5, 5)
     first, second = contest.score(student, 1, 1), contest.score(classmate, 1, 1)

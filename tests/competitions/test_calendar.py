@@ -7,7 +7,7 @@ import time_machine
 from django.core.exceptions import PermissionDenied
 
 from competitions.selectors.boards import board_for
-from competitions.selectors.situation import deadlines_of
+from competitions.selectors.situation import deadlines_of, situation_of
 from competitions.selectors.submissions import entry
 from competitions.services import extensions
 from competitions.services.selection import select
@@ -40,6 +40,27 @@ def test_the_task_waits_for_the_opening(contest, student, browse):
     assert client.get(f"/c/houses/data/{file.pk}").status_code == 404
     with pytest.raises(PermissionDenied, match="opens on"):
         contest.score(student)
+
+
+def test_each_window_includes_its_first_and_last_instant(contest, student, clock):
+    contest.change(opens_at=DEADLINE - HOUR / 2, late_hours=1, reveal_held=True)
+    for moment, phases in [
+        (DEADLINE - HOUR / 2, ["upcoming", "open", "open"]),
+        (DEADLINE, ["open", "open", "late"]),
+        (DEADLINE + HOUR, ["late", "late", "closed"]),
+    ]:
+        for seconds, phase in zip((-1, 0, 1), phases, strict=True):
+            clock.move_to(moment + timedelta(seconds=seconds))
+            assert situation_of(contest.access(student)).phase == phase
+
+
+def test_a_selection_can_change_until_the_very_deadline(contest, student, clock):
+    sent = contest.score(student)
+    clock.move_to(DEADLINE)
+    select(contest.access(student), sent, True)
+    clock.shift(1)
+    with pytest.raises(PermissionDenied, match="locked"):
+        select(contest.access(student), sent, False)
 
 
 def test_an_upload_received_on_time_counts_whenever_it_is_scored(contest, student, jobs, clock):

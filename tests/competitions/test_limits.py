@@ -66,6 +66,29 @@ def test_an_extra_attempt_is_used_once(make_contest, student, ta):
         assert attempts(contest, student).left == 1
 
 
+def test_an_extra_attempt_is_apart_from_the_total_and_a_rejection_frees_it(make_contest, student):
+    contest = make_contest(daily_limit=1, total_limit=3)
+    seat = contest.access(student).enrolment.pk
+    extensions.grant(contest.access(), enrolment_id=seat, extra_attempts=1, reason="Outage")
+    contest.score(student)
+    contest.send(student, b"id,y\n1,2\n")
+    assert attempts(contest, student).extra == 1
+    contest.score(student)
+    assert (attempts(contest, student).extra, attempts(contest, student).total) == (0, 2)
+
+
+def test_practice_has_the_daily_limit_alone_and_uses_up_no_other(make_contest, student):
+    contest = make_contest(daily_limit=2, total_limit=1)
+    seat, deadline = contest.access(student).enrolment.pk, contest.competition.closes_at
+    extensions.grant(contest.access(), enrolment_id=seat, extra_attempts=1, reason="Outage")
+    contest.close()
+    contest.score(student)
+    contest.score(student)
+    assert attempts(contest, student).left == 0
+    contest.change(closes_at=deadline)
+    assert (attempts(contest, student).extra, attempts(contest, student).total) == (1, 1)
+
+
 def test_a_file_over_the_size_limit_changes_nothing(contest, student, settings):
     settings.MAX_PREDICTION_BYTES = 100
     with pytest.raises(TooLarge):

@@ -8,9 +8,11 @@ from django.utils import timezone
 
 from competitions.services import extensions, review, selection
 from competitions.services.baselines import set_baseline
+from competitions.services.preparing import MetricChoice
 from courses.services.members import add_members, set_enrolled
 from grading.forms.marks import MarksForm
 from grading.selectors.marks import marking_progress
+from grading.selectors.own import own_grade
 from grading.selectors.tolerance import suggest_tolerance
 from grading.services.corrections import correct, take_back
 from grading.services.marks import NewMark, set_marks
@@ -21,6 +23,10 @@ from tests.support.contest import IDS, label, named, table
 SLOPE = line(({"score": 10}, 0), ({"score": 0}, 100))
 RANK = line(({"last": True}, 0), ({"place": 1}, 10), over="rank")
 PENALTY = {"rule": "late_penalty", "amount": 10}
+
+
+def checkpoint(by, **bar):
+    return threshold(5, **bar) | {"rule": "checkpoint", "by": by.isoformat()}
 
 
 def test_every_enrolled_student_has_a_row(graded, teaching, ta, api):
@@ -89,8 +95,44 @@ def test_a_checkpoint_reads_the_best_valid_public_score_by_its_date(graded, time
     graded.play("b", 4, 0)
     time_machine.move_to(by + timedelta(seconds=1))
     graded.play("b", 0, 0)
-    graded.scheme(threshold(5, baseline="easy") | {"rule": "checkpoint", "by": by.isoformat()})
+    graded.scheme(checkpoint(by, baseline="easy"))
     assert graded.grades() == {"a": 5, "b": 0}
+
+
+def test_a_checkpoint_takes_its_last_instant_but_no_late_or_disqualified_work(graded, time_machine):
+    deadline = graded.competition.closes_at
+    graded.change(late_hours=24)
+    graded.play("out", 0, 0)
+    review.set_disqualified(graded.access(), graded.team("out").pk, True, "Copied")
+    time_machine.move_to(deadline, tick=False)
+    graded.play("a", 2, 2)
+    time_machine.shift(timedelta(hours=1))
+    graded.play("late", 1, 1)
+    for by in (deadline, deadline + timedelta(hours=2)):
+        graded.scheme(checkpoint(by, place=1))
+        assert graded.grades() == {"out": 0, "a": 5, "late": 0}
+
+
+def test_a_metric_that_rises_turns_ranks_checkpoints_and_late_finals_round(graded, time_machine):
+    deadline = graded.competition.closes_at
+    graded.revise(metric=MetricChoice("r2"))
+    graded.change(late_hours=24, final_selections=1)
+    for name, error in [("a", 1), ("a", 9), ("b", 5)]:
+        graded.play(name, error, error)
+    time_machine.move_to(deadline + timedelta(hours=1))
+    for error in (0, 8):
+        graded.play("late", error, error)
+    graded.scheme(RANK, checkpoint(deadline, place=1))
+    assert graded.grades() == {"a": 15, "b": 0, "late": 10}
+
+
+def test_provisional_points_hold_no_private_score_of_late_work(graded, time_machine):
+    graded.change(late_hours=24)
+    graded.scheme(SLOPE)
+    time_machine.move_to(graded.competition.closes_at + timedelta(hours=1))
+    graded.play("late", 1, 5)
+    points = own_grade(graded.access(graded.user("late"))).provisional
+    assert (points.value, points.work.private) == (90, None)
 
 
 def test_a_disqualified_team_gets_zero_and_leaves_the_ranks(graded):

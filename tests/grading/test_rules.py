@@ -102,6 +102,36 @@ def test_late_penalties(penalty, late, expected):
     assert grade_of(scheme, cohort([], late={1: [(1, late)]}), 1).value == expected
 
 
+def test_a_late_penalty_stops_at_everything_and_spares_the_adjustments():
+    scheme = {"components": [threshold(100, score=0), {"rule": "late_penalty", "amount": 60}]}
+    klass = cohort([], late={1: [(1, 2 * DAY)]})
+    assert grade_of(scheme, klass, 1, adjustments=[Marked(5)]).value == 5
+
+
+def test_a_factor_does_not_scale_a_deduction_in_points():
+    factor = {"rule": "manual", "label": "Talk", "mode": "multiply", "max": 2}
+    penalty = {"rule": "late_penalty", "amount": 10, "unit": "points"}
+    scheme = {"components": [threshold(100, score=0), factor, penalty]}
+    klass = cohort([], late={1: [(1, DAY)]})
+    assert grade_of(scheme, klass, 1, marks={"talk": Marked(0.5)}).value == 40
+
+
+def test_the_median_of_an_even_class_lies_between_the_middle_two():
+    assert grades(threshold(median=True), cohort([4, 3, 2, 1])) == [10, 10, 0, 0]
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_baselines_are_counted_from_the_easiest(sign):
+    baselines = {"hard": sign * 4, "easy": sign * 2}
+    rule = {"rule": "steps", "baselines": list(baselines), "first": 1, "last": 2}
+    klass = cohort([sign * score for score in (1, 3, 5)], baselines, higher=sign > 0)
+    assert grades(rule, klass) == [0, 1, 2]
+
+
+def test_disqualified_work_earns_nothing():
+    assert grade_of(threshold(score=0), cohort([1]), 1, disqualified=True).value == 0
+
+
 def test_who_never_submits_gets_zero_with_no_floor():
     scheme = {"components": [threshold(score=5), REPORT], "floor": 1}
     assert grades(scheme, cohort([1])) == [1]

@@ -117,6 +117,14 @@ def test_an_extension_is_one_students_alone(contest, student, classmate, clock):
     assert deadlines_of(classmate, [competition]) == {competition.pk: DEADLINE}
 
 
+def test_a_students_extension_clears_lateness_after_the_fact(contest, student, clock):
+    contest.change(late_hours=5)
+    clock.move_to(DEADLINE + HOUR)
+    contest.score(student, 1)
+    extend(contest, student, 2)
+    assert [row.score for row in board_for(contest.access(), "public").ranked] == [1]
+
+
 def test_late_work_takes_no_rank_and_has_its_own_selection(contest, student, clock):
     contest.change(late_hours=5, final_selections=1)
     on_time = contest.score(student, 3, 3)

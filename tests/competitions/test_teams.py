@@ -64,6 +64,19 @@ def test_teams_that_have_used_too_much_cannot_merge(contest, student, classmate)
         join(contest, student, classmate)
 
 
+def test_teams_that_have_used_exactly_the_allowance_can_merge(contest, student, classmate):
+    for user in (student, classmate, student):
+        contest.score(user)
+    assert join(contest, student, classmate).submissions.count() == 3
+
+
+def test_a_later_team_deadline_does_not_outlast_the_deadline(contest, student, classmate):
+    contest.change(team_deadline=contest.competition.closes_at)
+    contest.close()
+    with pytest.raises(PermissionDenied, match="locked"):
+        join(contest, student, classmate)
+
+
 def test_leaving_never_refreshes_the_limit(contest, student, classmate):
     join(contest, student, classmate)
     contest.score(student)

@@ -193,7 +193,9 @@ def _solution(
         raise ValidationError({"ladder": message})
     name = old.file_name if old and change.solution is None else _name_of(change.solution)
     if not key.has_usage:
-        data, name = datasets.add_usage(data, seed, id_column=key.id_column), SOLUTION_NAME
+        earlier = key_of(old) if old and competition.published else None
+        data = datasets.add_usage(data, seed, id_column=key.id_column, earlier=earlier)
+        name = SOLUTION_NAME
     train, test = (_table(published, role) for role in TABLES)
     classes = datasets.training_classes(key, train) if train else ()
     key = prepare(data, replace(config, id_column=key.id_column, classes=classes))

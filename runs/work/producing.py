@@ -28,9 +28,14 @@ def produce(submission: Submission) -> Produced:
     submission.runs.all().delete()  # of a try that our own fault cut short
     try:
         program = program_of(submission.file_name, submission.file)
+    except Refused as refusal:
+        return Produced(errors=refusal.messages, charged=False)
+    try:
         bench = bench_of(submission.competition)
         scorer = scorer_of(submission.competition.solution)
     except Refused as refusal:
+        if submission.team_id:
+            raise  # not the student's fault: it fails, and can be scored again as on time
         return Produced(errors=refusal.messages, charged=False)
     runs = _Runs(submission, program, bench, scorer)
     if errors := runs.trial():

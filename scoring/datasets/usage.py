@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from scoring.answer_key import AnswerKey
 from scoring.datasets.columns import Column, Flags
 from scoring.ids import Ids
 from scoring.messages import Message, Refused
@@ -15,12 +16,16 @@ from scoring.tables import read_table, write_csv
 
 
 def add_usage(
-    solution: bytes, seed: int, public_share: float = 0.5, id_column: str | None = None
+    solution: bytes,
+    seed: int,
+    public_share: float = 0.5,
+    id_column: str | None = None,
+    earlier: AnswerKey | None = None,
 ) -> bytes:
     """The solution with a Usage column, drawn from the seed and the ids alone. Groups stay whole.
 
-    A corrected solution keeps its split in any order of rows. Each row added or dropped moves at
-    most one other row or group to the other board.
+    The draw is the same in any order of rows. Rows of the `earlier` solution stay where they were,
+    however that one was split, and a new row joins its group.
     """
     table = read_table(solution, expected=(id_column or "id", "Usage"))
     roles = find_roles(table, id_column, CUSTOM)
@@ -35,7 +40,16 @@ def add_usage(
         written: ids if name == roles.id else Column(table, name).clean()
         for name, written in zip(table.names, table.header, strict=True)
     }
-    return write_csv(columns | {"Usage": usage_column(_public(units, seed, public_share))})
+    usage = usage_column(_public(units, seed, public_share))
+    if earlier:
+        before = pc.if_else(
+            earlier.public | earlier.private, usage_column(earlier.public), "Ignored"
+        )
+        kept = before.take(pc.index_in(ids, earlier.ids))
+        known = kept.is_valid()
+        of_group = kept.filter(known).take(pc.index_in(units, units.filter(known)))
+        usage = pc.coalesce(kept, of_group, usage)
+    return write_csv(columns | {"Usage": usage})
 
 
 def _public(units: pa.Array, seed: int, share: float) -> Flags:

@@ -84,3 +84,10 @@ def test_the_ladder_can_be_turned_on_later(contest, student):
     assert scores(contest) == [4]
     with pytest.raises(ValidationError, match="mean over rows"):
         contest.revise(metric=MetricChoice("median_ae"))
+
+
+def test_a_correction_without_usage_keeps_each_row_on_its_board(contest, student):
+    sent = contest.score(student, public=1, private=5)
+    contest.revise(solution=table("id,y", [(i, label(i) - 1) for i in reversed(IDS)]))
+    sent.refresh_from_db()
+    assert (sent.public_score, sent.private_score) == (2, 6)

@@ -1,7 +1,6 @@
 """Small tables and competitions for these tests."""
 
 import io
-import zipfile
 
 import numpy as np
 import pandas as pd
@@ -18,14 +17,6 @@ def csv(frame, **options):
 
 def frame(data):
     return pd.read_csv(io.BytesIO(data))
-
-
-def zipped(members):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in members.items():
-            archive.writestr(name, data)
-    return buffer.getvalue()
 
 
 def iris():

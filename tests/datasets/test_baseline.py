@@ -6,7 +6,8 @@ from scoring.answer_key import ScoringConfig, prepare
 from scoring.datasets import constant_predictions, training_classes
 from scoring.judge import judge
 from scoring.metrics import METRICS
-from tests.datasets.tables import csv, frame, zipped
+from tests.datasets.tables import csv, frame
+from tests.scoring.support import zipped
 from tests.statistics.worlds import key_of, world
 
 

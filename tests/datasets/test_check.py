@@ -9,7 +9,8 @@ import pytest
 
 from scoring.answer_key import ScoringConfig, prepare
 from scoring.datasets import Report, check_competition, files, preview
-from tests.datasets.tables import Kaggle, csv, houses, iris, passengers, said, split, zipped
+from tests.datasets.tables import Kaggle, csv, houses, iris, passengers, said, split
+from tests.scoring.support import zipped
 
 
 @pytest.fixture

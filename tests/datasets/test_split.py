@@ -231,3 +231,12 @@ def test_the_target_and_a_metric_are_suggested(table, target, metric):
     read = read_table(csv(table))
     assert describe(read).target == target
     assert suggest(read, target).metric == metric
+
+
+def test_a_correction_keeps_ignored_rows_and_a_new_row_joins_its_group():
+    old = b"id,y,Group,Usage\n1,1,a,Public\n2,2,b,Private\n3,3,c,Ignored\n"
+    new = b"id,y,Group\n5,1,a\n4,1,b\n3,3,c\n2,2,b\n1,1,a\n"
+    for seed in range(5):
+        split = add_usage(new, seed, earlier=prepare(old, ScoringConfig("mae")))
+        usage = read_table(split).text("Usage").to_pylist()
+        assert usage == ["Public", "Private", "Ignored", "Private", "Public"]

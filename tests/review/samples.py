@@ -1,10 +1,8 @@
 """Attachments as teams hand them in. Each also tries to set `window.ran` in its reader's page."""
 
 import base64
-import io
 import json
 import struct
-import zipfile
 import zlib
 
 SCRIPT = "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
@@ -71,11 +69,3 @@ def pdf(text="Our report"):
         body += f"{number} 0 obj\n{content}\nendobj\n"
     end = f"trailer\n<</Size 5/Root 1 0 R>>\nstartxref\n{len(body)}\n%%EOF\n"
     return f"{body}xref\n0 5\n0000000000 65535 f \n{places}{end}".encode()
-
-
-def zipped(files):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()

@@ -1,7 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.review.samples import MARKDOWN, SOURCE, notebook, pdf, zipped
+from tests.review.samples import MARKDOWN, SOURCE, notebook, pdf
+from tests.scoring.support import zipped
 from tests.support.contest import TEST, TRAIN, predictions, solution
 
 pytestmark = pytest.mark.once

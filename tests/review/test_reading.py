@@ -7,7 +7,8 @@ from review.reading import check_readable, open_document, pdf_bytes
 from review.reading.documents import NOT_SHOWN, TOO_LARGE, TOO_LONG
 from review.reading.notebooks import MOST_TEXT
 from scoring.messages import Refused
-from tests.review.samples import MARKDOWN, SCRIPT, SOURCE, notebook, pdf, png, zipped
+from tests.review.samples import MARKDOWN, SCRIPT, SOURCE, notebook, pdf, png
+from tests.scoring.support import zipped
 
 PAGE = f"""<title>Knitted</title><style>body {{ display: none }}</style><h1 id=main>Results</h1>
 {SCRIPT}<iframe src=/></iframe><form action=/sign-out/><button>Go</button></form>

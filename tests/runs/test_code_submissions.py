@@ -110,6 +110,13 @@ def test_a_failed_training_run_leaves_the_score(code_contest, student, program):
     assert (sent.status, sent.train_score) == ("scored", None)
 
 
+def test_missing_tables_are_not_the_students_fault(code_contest, student, program, monkeypatch):
+    monkeypatch.setattr("competitions.work.runner.PAUSE_SECONDS", 0)
+    code_contest.competition.files.filter(role="test").delete()
+    sent = code_contest.send(student, program(), "model.py")
+    assert (sent.status, sent.charged) == ("failed", False)
+
+
 def test_our_own_fault_is_retried_free(code_contest, student, program, monkeypatch):
     monkeypatch.setattr("competitions.work.runner.PAUSE_SECONDS", 0)
     real, calls = bench.run_program, []

@@ -1,4 +1,3 @@
-import io
 import json
 import stat
 import zipfile
@@ -9,17 +8,10 @@ from scoring.messages import Refused
 from scoring.sandbox.config import Outcome
 from scoring.sandbox.programs import read_program
 from scoring.sandbox.starters import notebook
+from tests.scoring.support import zipped
 
 WRITE = 'open("submission.csv", "w", encoding="utf-8").write("año")\n'
 WRITE_R = 'cat("año", file = "submission.csv")\n'
-
-
-def zipped(files):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
 
 
 def in_r(cells):

@@ -5,7 +5,9 @@ from importlib import import_module
 from django.utils.translation import gettext_lazy as _
 
 from competitions.hooks import Tab, registry
+from courses.selectors import audit
 from grading.selectors.schemes import is_graded
+from grading.views import record
 from grading.views.student import course_panel
 
 TABS = [
@@ -18,3 +20,5 @@ def plug_in() -> None:
     import_module("grading.receivers")
     registry.tabs += TABS
     registry.panels["course"].append(course_panel)
+    audit.labels |= record.LABELS
+    audit.wordings["components"] = record.components

@@ -1,9 +1,11 @@
 """Tags and filters that every template has."""
 
+import re
 from datetime import datetime
 from typing import Any
 
 from django import template
+from django.template.defaultfilters import filesizeformat
 from django.urls import reverse
 from django.utils import formats, timezone
 from django.utils.html import format_html
@@ -38,6 +40,12 @@ def score(value: float | None, decimals: int = 5) -> str:
     if not isinstance(value, int | float):
         return "–"
     return f"{value:.{decimals}f}" if abs(value) < 1e12 else f"{value:.{decimals}e}"
+
+
+@register.filter
+def file_size(value: int) -> str:
+    """200 MB, where Django says 200.0 MB."""
+    return re.sub(r"[.,]0(?!\d)", "", filesizeformat(value))
 
 
 @register.simple_tag(takes_context=True)

@@ -35,7 +35,7 @@ def history(request: SignedInRequest, slug: str) -> HttpResponse:
     context = {
         "page": page,
         "entries": entries,
-        "lines": [(n, one, selection.is_open(access, deadline, one)) for n, one in numbered],
+        "lines": [(one, selection.is_open(access, deadline, one)) for one in entries],
         "chart": _chart(access, numbered),
         "waiting": next((one for one in entries if one.pending), None),
     }
@@ -47,9 +47,9 @@ def _chart(access: CompetitionAccess, numbered: Sequence[tuple[int, Entry]]) -> 
     if len(scored) < 2:
         return None
     lines = {
-        _("Public"): [Point(n, one.public_score) for n, one in scored],
-        _("Private"): [Point(n, one.private_score) for n, one in scored],
-        _("Training"): [Point(n, one.train_score) for n, one in scored],
+        _("Public"): [Point(n, one.public_score, f"#{one.id}") for n, one in scored],
+        _("Private"): [Point(n, one.private_score, f"#{one.id}") for n, one in scored],
+        _("Training"): [Point(n, one.train_score, f"#{one.id}") for n, one in scored],
     }
     series = [
         Series(name, known)

@@ -72,6 +72,23 @@ def test_every_page_is_accessible_fits_a_phone_and_stays_on_the_site(demo, brows
     assert [url for url in requested if not url.startswith((site.url, "data:", "blob:"))] == []
 
 
+@pytest.mark.parametrize(
+    ("role", "path"),
+    [
+        ("student", "/c/digits/submissions/"),
+        ("student", "/c/diabetes/submissions/"),
+        ("instructor", "/c/diabetes/review/"),
+        ("instructor", "/c/diabetes/grades/"),
+    ],
+)
+def test_a_phone_shows_scores_and_buttons_without_scrolling_sideways(demo, browser, role, path):
+    site, people, _ = demo
+    page = open_page(browser, site, people[role], viewport=NARROW, locale="es")
+    page.goto(path)
+    for part in (".table-responsive", ".site-header .text-truncate"):
+        assert page.locator(part).first.evaluate("one => one.scrollWidth <= one.clientWidth"), part
+
+
 def test_a_first_visit_to_the_board_is_under_300_kb(demo, browser):
     site, people, _ = demo
     page, finished = open_page(browser, site, people["student"]), []

@@ -4,6 +4,7 @@ import { loadScript } from "./load.js";
 const MARKERS = ["circle", "triangle", "rect", "rectRot", "crossRot"];
 const DASHES = [[], [8, 3], [2, 2], [10, 3, 2, 3]];
 const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
+const ticksFor = (values) => (values.every(Number.isInteger) ? { precision: 0 } : {});
 
 function dataset({ name, points, style }, index) {
   const ink = colour(`--series-${index % 5}`);
@@ -30,6 +31,7 @@ export async function draw(canvas) {
   if (Chart.getChart(canvas)) return;
   const chart = JSON.parse(canvas.dataset.chart);
   const xs = chart.series.flatMap(({ points }) => points.map(({ x }) => x));
+  const ys = chart.series.flatMap(({ points }) => points.map(({ y }) => y));
   const categories = typeof xs[0] === "string";
   const axis = (text) => ({ title: { display: true, text }, grid: { color: colour("--line") } });
   Chart.defaults.color = colour("--muted");
@@ -45,9 +47,9 @@ export async function draw(canvas) {
         x: {
           ...axis(chart.x_label),
           type: categories ? "category" : "linear",
-          ticks: xs.every(Number.isInteger) ? { precision: 0 } : {},
+          ticks: ticksFor(xs),
         },
-        y: axis(chart.y_label),
+        y: { ...axis(chart.y_label), ticks: ticksFor(ys) },
       },
       plugins: {
         legend: {

@@ -32,7 +32,7 @@ def prepared(build: Callable[..., QuerySet[Row]]) -> Callable[..., list[Row]]:
         queryset, compiler = queryset.all(), copy(compiler)
         compiler.connection = connections[DEFAULT_DB_ALIAS]
         compiler.as_sql = lambda: (sql, tuple(given.get(one, one) for one in parameters))
-        queryset.query.get_compiler = lambda **_: compiler
+        queryset.query.get_compiler = lambda *_, **__: compiler
         return list(queryset)
 
     return run

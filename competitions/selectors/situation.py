@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.models import User
 from common.prepared import prepared
@@ -65,24 +66,27 @@ def deadlines_of(user: User, competitions: Sequence[Competition]) -> dict[int, d
     }
 
 
-def counted_against(team: Team) -> Q:
-    inherited = list(team.inherited.values_list("pk", flat=True))
-    return Q(team=team) | Q(pk__in=inherited)
+@prepared
+def counted_against(team_id: int) -> QuerySet[Any]:
+    """A team's own uploads and those that it inherited.
+
+    PostgreSQL would read the whole table for an OR.
+    """
+    fields = ("pk", "received_at", "status", "charged", "extra", "practice")
+    uploads = Submission.objects.values_list(*fields, named=True)
+    return uploads.filter(team=team_id).union(uploads.filter(heirs=team_id))
 
 
 def _usage(team: Team | None, now: datetime, day: tuple[datetime, datetime]) -> Usage:
-    if team is None:
-        return Usage()
-    regular = Q(charged=True, extra=False)
-    counts = Submission.objects.filter(counted_against(team)).aggregate(
-        today=Count("pk", filter=regular & Q(received_at__gte=day[0], received_at__lt=day[1])),
-        total=Count("pk", filter=regular & Q(practice=False)),
-        extra_used=Count("pk", filter=Q(charged=True, extra=True)),
-        rejected=Count(
-            "pk", filter=Q(status=Status.REJECTED, received_at__gt=now - timedelta(hours=1))
-        ),
+    uploads = counted_against(team.pk) if team else []
+    regular = [one for one in uploads if one.charged and not one.extra]
+    rejected = [one for one in uploads if one.status == Status.REJECTED]
+    return Usage(
+        sum(day[0] <= one.received_at < day[1] for one in regular),
+        sum(not one.practice for one in regular),
+        sum(one.charged and one.extra for one in uploads),
+        sum(one.received_at > now - timedelta(hours=1) for one in rejected),
     )
-    return Usage(counts["today"], counts["total"], counts["extra_used"], counts["rejected"])
 
 
 def situation_of(access: CompetitionAccess) -> Situation:

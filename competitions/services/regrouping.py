@@ -1,7 +1,7 @@
 """Moving people between teams, without losing work or refreshing a limit. Hold the lock."""
 
 from competitions.hooks import teams_merging
-from competitions.models import Competition, Member, Rescored, Submission, Team, TeamInvitation
+from competitions.models import Competition, Member, Rescored, Team, TeamInvitation
 from competitions.selectors.candidates import team_deadlines
 from competitions.selectors.situation import counted_against
 from competitions.services.selection import choices_of
@@ -31,7 +31,7 @@ def _clear_overfull_selections(competition: Competition, team: Team) -> None:
 
 def move(member: Member, into: Team) -> None:
     """The work stays with the old team. The attempts that it used follow the member too."""
-    into.inherited.add(*Submission.objects.filter(counted_against(member.team)).only("pk"))
+    into.inherited.add(*(one.pk for one in counted_against(member.team_id)))
     TeamInvitation.objects.filter(team=member.team, sender=member.enrolment).delete()
     member.team = into
     member.save(update_fields=["team"])

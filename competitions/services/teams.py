@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from competitions.access import CompetitionAccess
-from competitions.models import Competition, Member, Submission, Team, TeamInvitation
+from competitions.models import Competition, Member, Team, TeamInvitation
 from competitions.rules import calendar
 from competitions.rules.limits import merge_allowance
 from competitions.selectors.situation import counted_against, deadline_of
@@ -128,8 +128,8 @@ def accept(access: CompetitionAccess, invitation_id: int) -> Team:
         _require_unlocked(access, mine)
         _require_unlocked(access, into)
         _require_room(competition, Member.objects.filter(team__in=[mine, into]).count())
-        uploads = Submission.objects.filter(counted_against(mine) | counted_against(into))
-        used = uploads.filter(charged=True, extra=False, practice=False).count()
+        uploads = {*counted_against(mine.pk), *counted_against(into.pk)}
+        used = sum(one.charged and not (one.extra or one.practice) for one in uploads)
         days = calendar.days_run(competition, access.now, access.course.zone)
         if used > (allowed := merge_allowance(competition, days)):
             raise ValidationError(

@@ -1,4 +1,4 @@
-"""The leaderboard page. Students share one drawing of each page of each state of a board."""
+"""The leaderboard page."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -20,7 +20,9 @@ from competitions.views.downloads import asked_board
 from competitions.views.frame import open_page, render_page
 
 ROWS_ABOVE_THE_FOLD = 8
-PAGES_KEPT = 200
+ROWS_KEPT = 5000
+# Filed under all that a row shows, so never stale. In a rush, a score changes few of a page's rows.
+_drawn: dict[object, str] = {}
 
 
 class Drawing(NamedTuple):
@@ -37,7 +39,7 @@ def leaderboard(request: SignedInRequest, slug: str) -> HttpResponse:
     page = page_of(request, search(access, board, text))
     rows = page.object_list
     assert isinstance(rows, Sequence)
-    drawing = _drawing(access, board, rows, kept=not (text or access.is_staff))
+    drawing = _drawing(access, board, rows)
     context: dict[str, Any] = {"board": board, "page": page, "q": text, "drawing": drawing}
     context["rows"] = drawing.rows
     if mine := access.team and board.by_team.get(access.team.pk):
@@ -62,40 +64,28 @@ def _shape(access: CompetitionAccess, board: Board) -> dict[str, Any]:
     }
 
 
-def _drawing(access: CompetitionAccess, board: Board, rows: Sequence[Row], kept: bool) -> Drawing:
+def _drawing(access: CompetitionAccess, board: Board, rows: Sequence[Row]) -> Drawing:
     columns = [column for hook in registry.columns if (column := hook(access, board, rows))]
-    if not (kept and rows):
-        return _draw(access, board, rows, columns)
-    pages: dict[object, Drawing] = board.memo.setdefault("pages", {})
-    key = (get_language(), access.course.time_zone, rows[0].submission_id)
-    drawing = pages.get(key)
-    if drawing is None or drawing.columns != columns:
-        if len(pages) >= PAGES_KEPT:
-            pages.clear()
-        drawing = pages[key] = _draw(access, board, rows, columns)
-    return drawing
-
-
-def _draw(
-    access: CompetitionAccess, board: Board, rows: Sequence[Row], columns: list[Column]
-) -> Drawing:
     people = members_by_team(access, [row.team_id for row in rows]) if access.is_staff else {}
-    lines = [
-        (row, people.get(row.team_id), [one.cells.get(row.submission_id, "") for one in columns])
-        for row in rows
-    ]
-    context = _shape(access, board) | {
-        "lines": lines,
-        "columns": columns,
-        "is_staff": access.is_staff,
-        "floor": access.competition.irreducible_error,
-        "below_floor": _first_below_floor(access, board),
-    }
-    head, body = (
-        render_to_string(f"competitions/parts/board_{part}.html", context)
-        for part in ("head", "rows")
-    )
-    return Drawing(columns, head, body)
+    shape = _shape(access, board) | {"is_staff": access.is_staff}
+    common = (get_language(), access.course.time_zone, repr(shape))
+    floor, below_floor = access.competition.irreducible_error, _first_below_floor(access, board)
+    lines = []
+    for row in rows:
+        line = {
+            "people": tuple(people.get(row.team_id, ())),
+            "cells": tuple(one.cells.get(row.submission_id, "") for one in columns),
+            "floor": floor if row.submission_id == below_floor else None,
+        }
+        key = (common, row[:-1], *row.secondary.items(), *line.values())
+        if (html := _drawn.get(key)) is None:
+            if len(_drawn) >= ROWS_KEPT:
+                _drawn.clear()
+            context = shape | line | {"row": row}
+            html = _drawn[key] = render_to_string("competitions/parts/board_row.html", context)
+        lines.append(html)
+    head = render_to_string("competitions/parts/board_head.html", shape | {"columns": columns})
+    return Drawing(columns, head, mark_safe("".join(lines)))
 
 
 def _first_below_floor(access: CompetitionAccess, board: Board) -> int | None:

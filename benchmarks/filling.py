@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 import numpy as np
+from django.db import connection
 from django.utils import timezone
 
 from benchmarks.crowd import PRIVATE, ROWS, TRUTH, UPLOADS, as_csv, guesses
@@ -51,6 +52,8 @@ def fill(slug: str, teams: int, distinct: int) -> None:
     )
     Submission.objects.bulk_create(rows, batch_size=500)
     standings.refresh_teams(competition)
+    if connection.vendor == "postgresql":  # as autovacuum would have, had the rows come over weeks
+        connection.cursor().execute("ANALYZE")
 
 
 def _scored_file(competition: Competition, seed: int) -> dict[str, object]:

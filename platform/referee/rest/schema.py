@@ -1,5 +1,6 @@
 """The OpenAPI document."""
 
+from functools import cached_property
 from typing import Any
 
 from ninja import NinjaAPI
@@ -22,7 +23,11 @@ _REFUSAL = {
 
 class DocumentedAPI(NinjaAPI):
     def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
-        schema = super().get_openapi_schema(**options)
+        return self._document
+
+    @cached_property
+    def _document(self) -> OpenAPISchema:
+        schema = super().get_openapi_schema()
         schema["components"]["schemas"]["Error"] = _ERROR
         for methods in schema["paths"].values():
             for operation in methods.values():

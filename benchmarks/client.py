@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import median, quantiles
 from time import sleep
 
-from benchmarks.crowd import STACKS, Crowd, milliseconds, predictions, print_table, running
+from benchmarks.crowd import STACKS, Crowd, memory, milliseconds, predictions, print_table, running
 from tests.support.server import ROOT, Person
 
 CLASSES, REPEATS, LARGE_MB = (30, 3000), 5, 2048
@@ -50,16 +50,16 @@ def commands(crowd: Crowd, folder: Path) -> dict[str, str]:
 def transfer(crowd: Crowd, person: Person, folder: Path, words: str) -> str:
     """A student reads the board meanwhile."""
 
-    def memory() -> int:
-        return sum(process.memory_full_info().pss for process in crowd.site.family())
+    def used() -> int:
+        return sum(one.pss for one in memory(crowd.site))
 
     board = partial(crowd.browser(crowd.students[0]).get, f"{crowd.page}/leaderboard/")
-    before, peak, pages = memory(), 0, []
+    before, peak, pages = used(), 0, []
     with ThreadPoolExecutor(1) as pool:
         took = pool.submit(referee, crowd, person, folder, words)
         while not took.done():
             pages.append(milliseconds(lambda: board().raise_for_status()))
-            peak = max(peak, memory() - before)
+            peak = max(peak, used() - before)
             sleep(0.1)
     return (
         f"{took.result() / 1000:.0f} s; the site grew by {peak / 1e6:.0f} MB; "

@@ -2,10 +2,8 @@
 
 import time
 
-import psutil
-
 from benchmarks.classmates import COPIES, TASKS, Task, train_class
-from benchmarks.crowd import STACKS, UPLOADS, Crowd, running
+from benchmarks.crowd import STACKS, UPLOADS, Crowd, memory, running
 from scoring.similarity import Entry, find_copies
 
 SEEDS, TOP, TEAMS = 3, 15, 300
@@ -29,16 +27,9 @@ def at_scale() -> str:
         start, peak = time.perf_counter(), 0
         while crowd.ask("GET", f"{crowd.api}/similarity")["status"] != "ready":
             for _ in range(5):
-                peak = max(peak, *(_memory(process) for process in site.family()))
+                peak = max(peak, *(one.rss for one in memory(site)))
                 time.sleep(0.1)
         return f"{time.perf_counter() - start:.0f} s, {peak / 1e6:.0f} MB in the largest process"
-
-
-def _memory(process: psutil.Process) -> int:
-    try:
-        return process.memory_info().rss
-    except psutil.NoSuchProcess:
-        return 0
 
 
 def main() -> None:

@@ -5,12 +5,13 @@ import statistics
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import httpx
 import numpy as np
+import psutil
 import pyarrow as pa
 from pyarrow import csv
 
@@ -108,6 +109,12 @@ class Crowd:
     def send(self, student: Person, data: bytes) -> int:
         reply = student.api.post(f"{self.api}/submissions", files={"file": ("mine.csv", data)})
         return int(reply.raise_for_status().json()["id"])
+
+
+def memory(site: Site) -> Iterator[Any]:
+    for process in site.family():
+        with suppress(psutil.NoSuchProcess):
+            yield process.memory_full_info()
 
 
 def milliseconds(action: Callable[[], object]) -> float:

@@ -6,6 +6,7 @@ from contextlib import ExitStack, suppress
 import psutil
 import pytest
 
+from referee.processes import web
 from referee.web.turns import CONNECTIONS
 from tests.support.programs import wait_for
 
@@ -101,3 +102,11 @@ def test_the_server_imports_nothing_heavy_before_it_is_needed(server):
     )
     loaded = set(server.python(code).split())
     assert loaded & {"pandas", "scipy", "sklearn", "openpyxl", "boto3"} == set()
+
+
+def test_a_visitor_who_comes_before_the_web_server_gets_undelayed_replies(monkeypatch):
+    monkeypatch.setenv("REFEREE_URL", "http://127.0.0.1")
+    with web.listen("127.0.0.1", 0) as listener, socket.create_connection(listener.getsockname()):
+        accepted, _ = listener.accept()
+        with accepted:
+            assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)

@@ -36,6 +36,8 @@ def listen(host: str, port: int) -> socket.socket:
         raise CommandError(
             f"Cannot listen on {host}, port {port}: {error}. Choose another --host or --port."
         ) from error
+    # gunicorn sets this too late for early visitors, whose every reply would then wait 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     if "REFEREE_URL" not in os.environ:
         _adopt_address(host, listener.getsockname()[1])
     return listener

@@ -199,6 +199,8 @@ if "REDIS_URL" in os.environ:
         "socket_connect_timeout": 1,
         "socket_keepalive": True,
         "max_retries": 0,
+        # Else an acknowledgement that finds Redis down leaves the worker taking no more messages.
+        "ack_emulation": False,
         "global_keyprefix": env.str("REFEREE_REDIS_PREFIX", "referee:"),
     }
     CELERY_WORKER_DISABLE_PREFETCH = True

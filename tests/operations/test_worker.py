@@ -45,6 +45,19 @@ def test_a_worker_that_grew_is_renewed_only_once_it_is_idle(alarms):
     assert not minder.bloated()
 
 
+@pytest.mark.parametrize(
+    ("depths", "deaf"), [([0], False), ([None], False), ([1, 0], False), ([1, 1], True)]
+)
+def test_a_worker_that_leaves_messages_waiting_is_deaf(alarms, monkeypatch, depths, deaf):
+    readings = iter(depths)
+    monkeypatch.setattr(worker, "depth", lambda queue: next(readings))
+    monkeypatch.setattr(worker, "DEAF_SECONDS", 0)
+    minder = worker.Minder(SCORING)
+    assert minder.deaf() is deaf
+    minder.start_job()
+    assert not minder.deaf()
+
+
 @pytest.mark.parametrize("code_workers", [0, 1, 2])
 def test_serve_always_has_one_sweeper(settings, code_workers):
     settings.WORKER_PROCESSES = {"scoring": 1, "background": 1, "code": code_workers}

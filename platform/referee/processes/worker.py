@@ -15,7 +15,7 @@ from celery.worker import WorkController
 from django.conf import settings
 from django.db import close_old_connections, connection
 
-from common.queue import BACKGROUND, CODE, SCORING
+from common.queue import BACKGROUND, CODE, SCORING, depth
 from referee.celery import app
 from referee.models import BEAT
 from referee.processes import heartbeat, sweeper
@@ -23,6 +23,7 @@ from referee.processes.supervisor import Job
 
 JOB_SECONDS = {SCORING: 10 * 60, BACKGROUND: 3600, CODE: 2 * 3600}
 IDLE_SECONDS = 15
+DEAF_SECONDS = 2
 GROWTH_BYTES = 80 * 2**20
 
 
@@ -56,12 +57,22 @@ class Minder:
         idle = not self.busy and time.monotonic() - self.idle_since > IDLE_SECONDS
         return idle and psutil.Process().memory_info().rss > self.allowed_bytes
 
+    def deaf(self) -> bool:
+        """Whether it stays idle while messages wait, as when it has lost track of the broker."""
+        idle_since = self.idle_since
+        for pause in (0, DEAF_SECONDS):
+            time.sleep(pause)
+            if self.busy or self.idle_since != idle_since or not depth(self.queue):
+                return False
+        return True
+
     def watch(self) -> None:
-        while not self.bloated():
+        while True:
             heartbeat.beat(self.queue)
             connection.close()
             time.sleep(BEAT.total_seconds())
-        os.kill(os.getpid(), signal.SIGTERM)
+            if self.bloated() or self.deaf():
+                os.kill(os.getpid(), signal.SIGTERM)
 
 
 def run(queue: str, with_sweeper: bool = False) -> None:

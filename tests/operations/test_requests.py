@@ -73,13 +73,14 @@ def test_a_disk_with_no_room_for_an_upload_is_named(api, student, monkeypatch):
     assert "no attempt was used" in reply.json()["detail"]
 
 
-def test_a_database_outage_asks_for_a_retry(api, student, monkeypatch):
+@pytest.mark.parametrize("size", [1, 3 * MB])
+def test_a_database_outage_asks_for_a_retry(api, student, monkeypatch, size):
     def fail(secret):
         raise OperationalError("connection refused")
 
     client = api(student)
     monkeypatch.setattr(tokens, "owner_of", fail)
-    reply = client.get("/courses")
+    reply = client.post(SUBMIT, data={"file": SimpleUploadedFile("a.csv", bytes(size))})
     assert (reply.status_code, reply["Retry-After"]) == (503, "5")
 
 

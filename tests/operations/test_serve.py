@@ -1,7 +1,8 @@
 import re
 import signal
 import socket
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
+from http.client import HTTPConnection
 
 import psutil
 import pytest
@@ -110,3 +111,11 @@ def test_a_visitor_who_comes_before_the_web_server_gets_undelayed_replies(monkey
         accepted, _ = listener.accept()
         with accepted:
             assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+
+
+def test_a_refusal_reaches_a_sender_whose_file_was_never_read(server):
+    with closing(HTTPConnection("127.0.0.1", server.port, timeout=30)) as connection:
+        for _ in range(3):
+            connection.request("POST", "/api/v1/competitions/any/submissions", bytes(12 * 2**20))
+            reply = connection.getresponse()
+            assert (reply.status, b"token" in reply.read()) == (401, True)

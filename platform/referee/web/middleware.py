@@ -13,6 +13,7 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
+OUTAGES = (OperationalError, InterfaceError)
 
 log = logging.getLogger(__name__)
 
@@ -49,20 +50,21 @@ def behind_proxy(get_response: Handler) -> Handler:
     return unwrap
 
 
-class DatabaseOutage(MiddlewareMixin):
+def database_away(request: HttpRequest, error: Exception) -> HttpResponse:
     """A 503 tells a client that the same request can be sent again."""
+    log.error("The database failed a request (%s).", error)
+    if request.path.startswith("/api/"):
+        reason = _("The server cannot use its database. Try again in a moment.")
+        response: HttpResponse = JsonResponse({"detail": reason}, status=503)
+    else:
+        response = HttpResponse(render_to_string("500.html"), status=503)
+    response["Retry-After"] = "5"
+    return response
 
+
+class DatabaseOutage(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, OperationalError | InterfaceError):
-            return None
-        log.error("The database failed a request (%s).", error)
-        if request.path.startswith("/api/"):
-            reason = _("The server cannot use its database. Try again in a moment.")
-            response: HttpResponse = JsonResponse({"detail": reason}, status=503)
-        else:
-            response = HttpResponse(render_to_string("500.html"), status=503)
-        response["Retry-After"] = "5"
-        return response
+        return database_away(request, error) if isinstance(error, OUTAGES) else None
 
 
 class Compression(GZipMiddleware):

@@ -6,6 +6,7 @@ up pages nor uses up the database's connections.
 """
 
 from collections.abc import Iterable
+from contextlib import suppress
 from queue import LifoQueue
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
@@ -17,6 +18,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 
 CONNECTIONS = 12
 STALLED_SECONDS = 300
+DISCARDED_BYTES = 16 * 2**20
 
 
 class Turn:
@@ -49,6 +51,12 @@ class Body:
     def readline(self, size: int) -> bytes:
         return self._receive(self.stream.readline, size)
 
+    def discard(self) -> None:
+        """Closing on an unread body resets the connection, which can lose the reply to it."""
+        with suppress(OSError):
+            while 0 < self.left <= DISCARDED_BYTES and (data := self.stream.read(2**16)):
+                self.left -= len(data)
+
     def _receive(self, read: Any, size: int) -> bytes:
         if self.turn.held and not self.turn.held.in_atomic_block:
             self.turn.give_back()
@@ -80,12 +88,14 @@ def taking_turns(application: WSGIApplication) -> WSGIApplication:
     def serve(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         environ["gunicorn.socket"].settimeout(STALLED_SECONDS)
         turn = Turn(idle)
-        if length := int(environ.get("CONTENT_LENGTH") or 0):
-            environ["wsgi.input"] = Body(environ["wsgi.input"], length, turn)
+        body = Body(environ["wsgi.input"], int(environ.get("CONTENT_LENGTH") or 0), turn)
+        if body.left:
+            environ["wsgi.input"] = body
         turn.take()
         try:
             return application(environ, start_response)
         finally:
             turn.give_back()
+            body.discard()
 
     return serve

@@ -14,6 +14,7 @@ from accounts.api import TokenAuth
 from accounts.models import User
 from common.refusals import Unavailable
 from courses.models import Role
+from referee.web.middleware import OUTAGES, database_away
 
 # Room for a form's other fields. Up to this size, the services' own checks are quick enough.
 SMALL_BYTES = 2**20
@@ -38,6 +39,12 @@ def _limit(request: HttpRequest, user: User) -> int:
 
 class BodyLimit(MiddlewareMixin):
     def process_view(self, request: HttpRequest, *view: Any) -> HttpResponse | None:
+        try:
+            return self._refusal(request)
+        except OUTAGES as error:  # Django offers other middleware only the errors of views
+            return database_away(request, error)
+
+    def _refusal(self, request: HttpRequest) -> HttpResponse | None:
         length = request.META.get("CONTENT_LENGTH") or ""
         if not length and "HTTP_TRANSFER_ENCODING" in request.META:
             return refusal(request, 411, _("Send the request with a Content-Length header."))

@@ -76,7 +76,8 @@ def restart_postgresql(stage, rush, seconds):
     stage.postgres.stop()
     try:
         time.sleep(seconds)
-        assert rush.send().status == 503
+        upload = rush.send()
+        assert upload.status == 503, upload
     finally:
         stage.postgres.start()
 

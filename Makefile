@@ -10,7 +10,7 @@ run: .venv/.run
 	exec $(BIN)/python manage.py serve --demo --port $(PORT)
 
 test: .venv/.test
-	$(BIN)/python -m pytest -n auto --dist loadfile $(ARGS)
+	$(BIN)/python -m pytest -n auto --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: export REFEREE_DATA_DIR := .venv/lint-data
 lint: .venv/.test

@@ -14,6 +14,7 @@ pytest_plugins = [
 ]
 
 _ON_A_STACK = {"db", "transactional_db", "server", "new_site"}
+_SLOW = {"browser", "server", "new_site", "transactional_db"}
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -22,6 +23,9 @@ def pytest_collection_modifyitems(items):
         used = item.get_closest_marker("django_db") or _ON_A_STACK & set(item.fixturenames)
         if used and not item.get_closest_marker("once"):
             item.add_marker("stack")
+    # Slow files go first, so that no worker is left running one alone at the end.
+    slow = {item.path for item in items if _SLOW & set(item.fixturenames)}
+    items.sort(key=lambda item: item.path not in slow and "operations" not in item.path.parts)
 
 
 @pytest.fixture(autouse=True)

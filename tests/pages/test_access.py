@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 
 from tests.pages import tour
 from tests.support.browser import open_page
@@ -13,7 +13,13 @@ pytestmark = pytest.mark.once
 
 TAG = re.compile(r'<\w+|\bclass="[^"]*"|\b[\w-]+(?==")')
 WIDE, NARROW = {"width": 1280, "height": 800}, {"width": 390, "height": 800}
-CONTRAST = {"runOnly": ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]}
+CONTRAST = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]
+VIOLATIONS = """async (rules) => {
+  const options = { resultTypes: ["violations"], preload: false, ...(rules && { runOnly: rules }) };
+  return (await axe.run(options)).violations
+    .filter((one) => ["serious", "critical"].includes(one.impact))
+    .map((one) => `${one.id} at ${one.nodes[0].target}`);
+}"""
 OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
 
 
@@ -38,36 +44,31 @@ def distinct_pages(site, people, paths):
                     yield role, path
 
 
-def violations(page, **options):
-    found = Axe().run(page, options={"resultTypes": ["violations"], **options})
-    return [
-        f"{one['id']} at {one['nodes'][0]['target']}"
-        for one in found.response["violations"]
-        if one["impact"] in ("serious", "critical")
-    ]
-
-
 def test_every_page_is_accessible_fits_a_phone_and_stays_on_the_site(demo, browser):
     site, people, paths = demo
     windows = {role: open_page(browser, site, people.get(role)) for role in [*people, "visitor"]}
     faults, requested = [], []
     for page in windows.values():
+        page.add_init_script(AXE_SCRIPT)
         page.on("request", lambda request: requested.append(request.url))
         page.on("pageerror", lambda error: faults.append(str(error)))
+
     visits = list(distinct_pages(site, people, paths))
     for role, path in visits:
         page = windows[role]
         page.emulate_media(color_scheme="light", reduced_motion="reduce")
         page.set_viewport_size(WIDE)
         page.goto(path)
-        found = violations(page)
+        found = page.evaluate(VIOLATIONS)
         page.emulate_media(color_scheme="dark")
         page.set_viewport_size(NARROW)
         page.wait_for_function("() => document.documentElement.dataset.bsTheme === 'dark'")
-        found += [f"narrow and dark: {one}" for one in violations(page, **CONTRAST)]
+        found += [f"narrow and dark: {one}" for one in page.evaluate(VIOLATIONS, CONTRAST)]
         found += ["wider than a phone"] * (page.evaluate(OVERFLOW) > 0)
         faults += [f"{role} {path}: {one}" for one in found]
     assert len(visits) > 60
+    page.evaluate("document.querySelector('img').removeAttribute('alt')")
+    assert page.evaluate(VIOLATIONS), "axe must be able to object"
     assert not faults, "\n".join(faults)
     assert [url for url in requested if not url.startswith((site.url, "data:", "blob:"))] == []
 

@@ -99,7 +99,11 @@ def live(client, private_shift, settings):
 
 
 @pytest.mark.django_db(transaction=True, reset_sequences=True)
-@pytest.mark.parametrize("settings", [{}, {"ladder": True, "pseudonyms": True}], ids=str)
+@pytest.mark.parametrize(
+    "settings",
+    [{}, pytest.param({"ladder": True, "pseudonyms": True}, marks=pytest.mark.once)],
+    ids=str,
+)
 def test_two_worlds_look_the_same_until_the_reveal(client, settings):
     one, order_in_one = live(client, 0, settings)
     other, order_in_other = live(client, 7, settings)

@@ -43,6 +43,7 @@ def simulated(make_contest):
     return simulated
 
 
+@pytest.mark.once
 def test_on_three_fits_a_line_is_bias_and_a_tree_is_variance(
     simulated, student, program, api, browse
 ):

@@ -1,6 +1,6 @@
 """The OpenAPI document."""
 
-from functools import cached_property
+from functools import cache
 from typing import Any
 
 from ninja import NinjaAPI
@@ -22,12 +22,12 @@ _REFUSAL = {
 
 
 class DocumentedAPI(NinjaAPI):
-    def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
-        return self._document
+    def get_openapi_schema(self, *, path_prefix: str | None = None, **more: Any) -> OpenAPISchema:
+        return self._document(path_prefix)
 
-    @cached_property
-    def _document(self) -> OpenAPISchema:
-        schema = super().get_openapi_schema()
+    @cache  # noqa: B019 (the one instance lives as long as the process)
+    def _document(self, path_prefix: str | None) -> OpenAPISchema:
+        schema = super().get_openapi_schema(path_prefix=path_prefix)
         schema["components"]["schemas"]["Error"] = _ERROR
         for methods in schema["paths"].values():
             for operation in methods.values():

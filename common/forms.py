@@ -1,11 +1,14 @@
 """Every form is drawn by the same two templates."""
 
+import re
 from datetime import datetime
 from typing import Any
 
 from django import forms
+from django.core.exceptions import ValidationError
 from django.forms.renderers import TemplatesSetting
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from common.times import in_zone
 
@@ -27,6 +30,24 @@ class Renderer(TemplatesSetting):
     form_template_name = "components/form.html"
     field_template_name = "components/field.html"
     bound_field_class = StyledField
+
+
+class DecimalsField(forms.FloatField):
+    """Takes a decimal point or a decimal comma."""
+
+    def to_python(self, value: Any) -> Any:
+        if isinstance(value, str):
+            if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", value := value.strip()):
+                raise ValidationError(
+                    _("%(text)s can be read in two ways. Write %(whole)s or %(decimal)s."),
+                    params={
+                        "text": value,
+                        "whole": value.replace(",", ""),
+                        "decimal": value.replace(",", "."),
+                    },
+                )
+            value = value.replace(",", ".")
+        return super().to_python(value)
 
 
 class MomentInput(forms.DateTimeInput):

@@ -9,6 +9,7 @@ from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from common.forms import DecimalsField
 from competitions.models import CUSTOM, Solution
 from competitions.services.preparing import MetricChoice
 from scoring.metrics import METRICS, TASKS
@@ -27,7 +28,7 @@ class MetricForm(forms.Form):
         required=False,
         help_text=_("With two classes. Leave it empty for 1, true or yes."),
     )
-    quantile = forms.FloatField(label=_("Quantile"), required=False, initial=0.5)
+    quantile = DecimalsField(label=_("Quantile"), required=False, initial=0.5)
     k = forms.IntegerField(label=_("Items that count in each list (k)"), required=False, initial=5)
     payoff = forms.CharField(
         label=_("Payoff table"),

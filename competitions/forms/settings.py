@@ -5,7 +5,7 @@ from django import forms
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from common.forms import MomentField
+from common.forms import DecimalsField, MomentField
 from competitions.models import SETTINGS, Competition
 
 USUAL_DAYS = 14
@@ -17,7 +17,7 @@ def _fields(*names: str) -> dict[str, forms.Field]:
     made: dict[str, forms.Field] = forms.fields_for_model(
         Competition,
         fields=names,
-        field_classes=dict.fromkeys(times, MomentField),
+        field_classes={**dict.fromkeys(times, MomentField), "irreducible_error": DecimalsField},
         widgets={"description": forms.Textarea({"rows": 8})},
     )
     return made

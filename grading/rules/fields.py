@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from common.forms import MomentInput
+from common.forms import DecimalsField, MomentInput
 from common.times import in_zone
 from grading.rules.bars import Anchor, Bar
 from grading.rules.numbers import LARGEST
@@ -20,7 +20,7 @@ from grading.rules.numbers import LARGEST
 MOST_ANCHORS = 20
 
 
-class Number(forms.FloatField):
+class Number(DecimalsField):
     def __init__(self, min_value: float = 0, max_value: float = LARGEST, **options: Any) -> None:
         super().__init__(min_value=min_value, max_value=max_value, **options)
 

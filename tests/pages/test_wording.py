@@ -3,14 +3,18 @@
 import re
 from datetime import UTC, datetime
 
+import pytest
+from django.core.exceptions import ValidationError
 from django.utils import timezone, translation
 
+from common.forms import DecimalsField
 from competitions.services import teams
 from courses.access import open_course
 from courses.selectors import audit
 from courses.services.courses import update_course
 from grading.services.schemes import set_scheme
 from tests.analysis.support import noisy
+from tests.grading.parts import line
 
 
 def last_change(course):
@@ -88,3 +92,25 @@ def test_the_hardest_rows_are_sorted_by_the_loss_shown(
     losses = [float(loss) for loss in re.findall(r">(\d+\.\d)</td></tr>", page.split("hardest")[1])]
     assert len(losses) == 20
     assert losses == sorted(losses, reverse=True)
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"), [("2,5", 2.5), ("2.5", 2.5), (" -0,125 ", -0.125), ("1234,567", 1234.567)]
+)
+def test_a_number_may_have_a_decimal_comma(typed, read):
+    assert DecimalsField().clean(typed) == read
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"), [("180,000", "Write 180000 or 180.000"), ("1.234,5", "Enter a number")]
+)
+def test_a_number_with_two_readings_is_refused(typed, cause):
+    with pytest.raises(ValidationError, match=cause):
+        DecimalsField().clean(typed)
+
+
+def test_no_input_lets_the_browser_drop_a_comma(contest, instructor, browse):
+    set_scheme(contest.access(), {"components": [line(({"score": 9}, 0), ({"score": 0}, 9))]})
+    for path in ("settings/", "scoring/", "extensions/", "grades/scheme/"):
+        page = browse(instructor).get(f"/c/houses/{path}")
+        assert (page.status_code, 'type="number"' in page.text) == (200, False)

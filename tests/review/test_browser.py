@@ -73,7 +73,7 @@ def test_from_attaching_to_marking_by_keyboard(people, page_for):
     assert dialogs == []
 
     page.keyboard.press("m")
-    page.keyboard.type("35")
+    page.keyboard.type("3,5")
     page.keyboard.press("Tab")
     page.keyboard.type("just fine")
     page.keyboard.press("Escape")
@@ -84,6 +84,7 @@ def test_from_attaching_to_marking_by_keyboard(people, page_for):
     expect(page.get_by_text("Team 2 of 2")).to_be_visible()
     press("k")
     expect(page.get_by_label("Comment on Report")).to_have_value("just fine")
+    expect(page.get_by_label("Report (0 to 40)")).to_have_value("3.5")
 
     page.goto(f"/c/{SLUG}/similarity/")
     expect(page.get_by_role("heading", name="Identical predictions")).to_be_visible()
